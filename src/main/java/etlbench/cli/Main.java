@@ -1,0 +1,109 @@
+package etlbench.cli;
+
+import etlbench.failure.Failure;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The entry point: parses the command line, runs one command, and turns how it ended into an exit code. */
+@Command(
+        name = "bench",
+        scope = CommandLine.ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100,
+        description = "Measures the ways to move PostgreSQL tables: time, memory, and whether the data arrives right.",
+        footerHeading = "%nExample:%n",
+        footer = "  bench test-all --dataset 2m")
+public final class Main {
+    static final int DONE = 0;
+    static final int FAILED = 1;
+    static final int REFUSED = 2;
+
+    // By name, so that one command does not load the classes of all the others.
+    private static final List<String> COMMANDS = List.of(
+            "test-all",
+            "test-etl",
+            "list",
+            "check-deps",
+            "build-all",
+            "setup-local",
+            "seed-data",
+            "stop-local",
+            "clean-local");
+
+    @Option(
+            names = "--verbose",
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show debug logs and stack traces.")
+    static boolean verbose;
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"bench " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        CommandLine commandLine = new CommandLine(new Main());
+        boolean known = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+        for (String name : known ? List.of(arguments[0]) : COMMANDS) {
+            commandLine.addSubcommand(name, command(name));
+        }
+        // A table may be called @anything.
+        commandLine.setExpandAtFiles(false);
+        commandLine.setParameterExceptionHandler((mistake, given) -> explain(mistake));
+        commandLine.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
+        Interruption interruption = Interruption.watch();
+        int exitCode = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        interruption.finish();
+        System.exit(exitCode);
+    }
+
+    private static Object command(String name) {
+        return switch (name) {
+            case "test-all" -> new TestAllCommand();
+            case "test-etl" -> new TestEtlCommand();
+            case "list" -> new ListCommand();
+            case "check-deps" -> new CheckDepsCommand();
+            case "build-all" -> new BuildAllCommand();
+            case "setup-local" -> new SetupLocalCommand();
+            case "seed-data" -> new SeedDataCommand();
+            case "stop-local" -> new StopLocalCommand();
+            case "clean-local" -> new CleanLocalCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
+    }
+
+    private static int explain(CommandLine.ParameterException mistake) {
+        // A misplaced URL may hold a password.
+        String message = String.valueOf(mistake.getMessage())
+                .replaceAll("://\\S*@", "://***@")
+                .replaceAll("password=\\S*", "password=***");
+        String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
+        Terminal.STDERR.note("bench: " + message.replaceFirst("^Error: ", "") + ". See: " + command + " --help");
+        return REFUSED;
+    }
+
+    private static int explain(Exception problem) {
+        if (Interruption.happened()) {
+            Terminal.STDERR.note("bench: Interrupted.");
+            return FAILED;
+        }
+        Terminal.STDERR.note("bench: "
+                + (problem instanceof Failure
+                        ? problem.getMessage()
+                        : problem + (verbose ? "" : ". --verbose shows where.")));
+        if (verbose) {
+            problem.printStackTrace(System.err);
+        }
+        return problem instanceof Failure failure && failure.category() == Failure.Category.REFUSED ? REFUSED : FAILED;
+    }
+}

@@ -1,0 +1,31 @@
+package etlbench.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Benchmark every method that is ready. With no servers set, a private local pair is used.",
+        footer = {
+            "  bench test-all --dataset 2m",
+            "  bench test-all --table orders --source postgresql://reader@db/shop --target postgresql://me@test/postgres"
+        })
+final class TestAllCommand implements Callable<Integer> {
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Only these methods, built first if needed.")
+    private List<String> only = new ArrayList<>();
+
+    @Mixin
+    private BenchmarkOptions benchmark;
+
+    @Override
+    public Integer call() {
+        return benchmark.run(only);
+    }
+}

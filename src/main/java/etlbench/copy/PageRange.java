@@ -1,0 +1,71 @@
+package etlbench.copy;
+
+import static java.util.Objects.requireNonNullElse;
+
+import etlbench.postgres.Session;
+import etlbench.postgres.Table;
+import etlbench.sink.Destination;
+import etlbench.sink.Piece;
+import etlbench.sink.Sink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * The rows in a run of pages. It needs no key, and costs only its own pages from PostgreSQL 14 on.
+ *
+ * @param end the first page after it, or {@link #OPEN} to take in whatever the table has grown by
+ */
+record PageRange(Route route, Table.Heap heap, long start, long end) implements Range {
+    static final long OPEN = Long.MAX_VALUE;
+
+    /** Page numbers mean something only within one file of one relation. */
+    static String origin(Table.Heap heap) {
+        return "pages of " + heap.oid() + " in file " + heap.fileNode();
+    }
+
+    /** Ranges of about {@code rangeBytes}, TOAST included, that cover whatever the finished pieces do not. */
+    static List<Range> remaining(Route route, Table.Heap heap, List<Piece> finished, long rangeBytes) {
+        long step = Math.max(1, (long) Math.ceil((double) heap.pages() * rangeBytes / Math.max(1, heap.bytes())));
+        TreeMap<Long, Long> done = new TreeMap<>();
+        for (Piece piece : finished) {
+            done.put(Long.parseLong(piece.start()), piece.isLast() ? OPEN : Long.parseLong(piece.end()));
+        }
+        List<Range> ranges = new ArrayList<>();
+        long start = 0;
+        while (start != OPEN) {
+            Long end = done.get(start);
+            if (end == null) {
+                long nextDone = requireNonNullElse(done.higherKey(start), OPEN);
+                end = Math.min(nextDone, start + step >= heap.pages() ? OPEN : start + step);
+                ranges.add(new PageRange(route, heap, start, end));
+            }
+            start = end;
+        }
+        return ranges;
+    }
+
+    @Override
+    public long bytes() {
+        long pages = Math.max(0, Math.min(end, heap.pages()) - start);
+        return (long) ((double) heap.bytes() * pages / Math.max(1, heap.pages()));
+    }
+
+    @Override
+    public void send(Session source, Sink sink) {
+        Destination destination = route.destination();
+        boolean whole = start == 0
+                && end == OPEN
+                && !route.isFiltered()
+                && !route.source().partitioned();
+        CopyReader reader = whole
+                ? CopyReader.of(source, destination, route.source())
+                : CopyReader.of(
+                        source,
+                        destination,
+                        route.from(heap) + " AND ctid >= '(" + start + ",0)'"
+                                + (end == OPEN ? "" : " AND ctid < '(" + end + ",0)'"));
+        Piece piece = new Piece(origin(heap), Long.toString(start), end == OPEN ? Piece.END : Long.toString(end));
+        sink.commit(destination, reader::transferAll, () -> piece);
+    }
+}

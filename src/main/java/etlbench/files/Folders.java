@@ -1,0 +1,63 @@
+package etlbench.files;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** The places where bench keeps things, and the few operations on files that Java lacks. */
+public final class Folders {
+    private Folders() {}
+
+    /** The folder with {@code methods/} and {@code data/}, which the launcher names. */
+    public static Path home() {
+        return Path.of(System.getProperty("bench.home", "")).toAbsolutePath();
+    }
+
+    /** The user's cache: builds, class archives and local servers. */
+    public static Path cache() {
+        String configured = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
+        Path base = configured.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(configured);
+        return base.resolve("bench").toAbsolutePath();
+    }
+
+    /** Removes a folder and all within it, without following links. One that is absent is fine. */
+    public static void delete(Path folder) {
+        if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        try (Stream<Path> tree = Files.walk(folder)) {
+            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(path);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes a new file that no other user can read, not even for a moment. */
+    public static void createSecret(Path file, String text) throws IOException {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.writeString(file, text);
+    }
+
+    /** Writes a file so that a reader, or a kill, finds the old text or the new and never a part. */
+    public static void replace(Path file, String text) {
+        try {
+            Path real = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+            Files.createDirectories(real.getParent());
+            Path draft = real.resolveSibling(
+                    "." + real.getFileName() + "." + ProcessHandle.current().pid());
+            Files.move(Files.writeString(draft, text), real, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package etlbench.harness;
+
+import etlbench.postgres.Catalog;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Endpoint;
+import etlbench.postgres.Session;
+import etlbench.postgres.Side;
+import etlbench.postgres.Sql;
+import etlbench.postgres.Table;
+import etlbench.progress.Units;
+import etlbench.results.Status;
+import etlbench.verify.Comparison;
+import etlbench.verify.Digest;
+import etlbench.verify.RowHash;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Judges one trial from outside: what the servers hold before it, against what they hold afterwards. */
+final class Validation {
+    /** @param targetRows null when they were not counted */
+    record Verdict(Status status, long sourceRows, @Nullable Long targetRows, List<String> notes) {}
+
+    private static final String MEMBERS = "(SELECT oid FROM unnest(%1$s) name, LATERAL (SELECT to_regclass(name)::oid"
+            + " UNION SELECT relid FROM pg_partition_tree(to_regclass(name))) member(oid))";
+
+    // What a method must leave standing. An index is known by what it does, since a tool may rebuild it under another
+    // name.
+    private static final String STRUCTURE = """
+            SELECT 'the ' || CASE WHEN indisprimary THEN 'primary key' WHEN indisunique THEN 'unique index' ELSE 'index' END
+                   || ' on ' || indrelid::regclass || substr(pg_get_indexdef(indexrelid), strpos(pg_get_indexdef(indexrelid), ' USING '))
+                   || ' is missing or invalid'
+            FROM pg_index WHERE indisvalid AND indrelid IN %1$s
+            UNION ALL
+            SELECT oid::regclass || ' was left unlogged' FROM pg_class WHERE relpersistence = 'p' AND oid IN %1$s""";
+
+    /** The source at one moment. */
+    private record SourceState(List<Digest> digests, long writes, long nextTransaction) {
+        long rows() {
+            return digests.stream().mapToLong(Digest::rows).sum();
+        }
+    }
+
+    private final Server source;
+    private final Endpoint scratch;
+    private final List<Table> tables;
+    private final RowHash hash;
+    private final List<String> structure;
+    private final SourceState before;
+
+    /** Reads every row of the source, which also warms it. */
+    Validation(Server source, Endpoint scratch, List<Table> tables) {
+        this.source = source;
+        this.scratch = scratch;
+        this.tables = tables;
+        try (Session target = Session.open(scratch, Side.TARGET)) {
+            this.hash = source.ask(session -> RowHash.between(session, target));
+            this.structure = structure(target);
+        }
+        this.before = readSource();
+    }
+
+    long sourceRows() {
+        return before.rows();
+    }
+
+    Verdict judge() {
+        SourceState after = readSource();
+        Verdict verdict;
+        try (Session target = Session.open(scratch, Side.TARGET)) {
+            verdict = judge(target);
+        }
+        boolean changed = !after.digests().equals(before.digests())
+                || (verdict.status().reason().endsWith("mismatch") && wasWrittenTo(after));
+        return changed ? new Verdict(Status.UNVERIFIED, sourceRows(), verdict.targetRows(), List.of()) : verdict;
+    }
+
+    private Verdict judge(Session target) {
+        List<String> notes = new ArrayList<>();
+        long targetRows = 0;
+        boolean countsAgree = true;
+        boolean contentsAgree = true;
+        for (int index = 0; index < tables.size(); index++) {
+            Table table = tables.get(index);
+            Digest expected = before.digests().get(index);
+            Optional<Digest> found = Catalog.find(target, table.name()).map(copy -> digest(target, table, copy, notes));
+            long rows = found.map(Digest::rows).orElse(0L);
+            targetRows += rows;
+            if (found.isEmpty() || rows != expected.rows()) {
+                countsAgree = false;
+                notes.add(table.name()
+                        + (found.isEmpty()
+                                ? " is gone"
+                                : " has " + Units.count(rows) + " of " + Units.count(expected.rows(), "row")));
+            } else if (!found.get().equals(expected)) {
+                contentsAgree = false;
+                notes.add(table.name() + " has other values than the source");
+            }
+        }
+        List<String> lost = new ArrayList<>(structure);
+        structure(target).forEach(lost::remove);
+        notes.addAll(lost);
+        Status status = !countsAgree
+                ? Status.fail("count mismatch")
+                : !contentsAgree
+                        ? Status.fail("content mismatch")
+                        : !lost.isEmpty() ? Status.fail("incomplete") : Status.PASS;
+        return new Verdict(status, sourceRows(), targetRows, notes);
+    }
+
+    private Digest digest(Session target, Table table, Table copy, List<String> notes) {
+        Comparison comparison = Comparison.of(table, copy, hash);
+        comparison.changedTypes().forEach(change -> notes.add(table.name() + ": " + change));
+        comparison.missingColumns().forEach(column -> notes.add(table.name() + " lacks the column " + column));
+        try {
+            return comparison.target().digest(target);
+        } catch (DatabaseFailure e) {
+            if (comparison.changedTypes().isEmpty() || e.isTransient()) {
+                throw e;
+            }
+            notes.add(table.name() + " has a value that does not cast back to the source's type");
+            return new Digest(target.number("SELECT count(*) FROM " + copy.from()), BigInteger.ZERO);
+        }
+    }
+
+    private List<String> structure(Session target) {
+        return target.texts(STRUCTURE.formatted(MEMBERS.formatted(
+                Sql.texts(tables.stream().map(table -> table.name().sql()).toList()))));
+    }
+
+    private SourceState readSource() {
+        return source.ask(session -> new SourceState(
+                tables.stream()
+                        .map(table -> Comparison.of(table, table, hash).source().digest(session))
+                        .toList(),
+                writes(session),
+                session.number("SELECT txid_snapshot_xmax(txid_current_snapshot())")));
+    }
+
+    /** A change that was undone again leaves the digests equal, though the method may have seen it. */
+    private boolean wasWrittenTo(SourceState after) {
+        if (after.nextTransaction() == before.nextTransaction()) {
+            return false;
+        }
+        // A busy session reports its writes about once a second.
+        LockSupport.parkNanos(1_500_000_000);
+        return source.ask(this::writes) != before.writes();
+    }
+
+    private long writes(Session session) {
+        List<Long> heaps = tables.stream()
+                .flatMap(table -> table.heaps().stream())
+                .map(Table.Heap::oid)
+                .toList();
+        return session.number(
+                "SELECT sum(n_tup_ins + n_tup_upd + n_tup_del) FROM pg_stat_all_tables WHERE relid = ANY ("
+                        + Sql.oids(heaps) + ")");
+    }
+}

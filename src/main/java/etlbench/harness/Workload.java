@@ -1,0 +1,133 @@
+package etlbench.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import etlbench.dataset.Dataset;
+import etlbench.dataset.Seeder;
+import etlbench.failure.Failure;
+import etlbench.postgres.Catalog;
+import etlbench.postgres.Names;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import etlbench.postgres.Table;
+import etlbench.progress.Progress;
+import etlbench.schema.Definition;
+import etlbench.schema.Dump;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source tables of a benchmark, and what a scratch database needs in order to receive them.
+ *
+ * @param spelledNames the tables' names as methods get them
+ * @param definition the SQL for empty tables with their indexes, and without foreign keys or triggers
+ * @param ownSource whether the source may be vacuumed
+ */
+record Workload(
+        String name,
+        String origin,
+        List<Table> tables,
+        List<String> spelledNames,
+        String definition,
+        String encoding,
+        boolean ownSource) {
+    private static final String OBSTACLES = """
+            SELECT c.oid::regclass || CASE
+                WHEN relkind NOT IN ('r', 'p') THEN ' is not a table, and only tables can be benchmarked.'
+                WHEN NOT has_schema_privilege(relnamespace, 'USAGE') OR NOT has_table_privilege(c.oid, 'SELECT')
+                    THEN ' may not be read by ' || current_user || '. Grant SELECT on it, and USAGE on its schema.'
+                WHEN row_security_active(c.oid)
+                    THEN ' has row-level security, which would hide rows from ' || current_user || '. Use its owner, or a role with BYPASSRLS.'
+                WHEN relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)
+                    THEN ' has tables that inherit from it, whose rows some methods copy and others do not. Benchmark those.'
+                WHEN EXISTS (SELECT FROM pg_partition_ancestors(c.oid) WHERE relid <> c.oid AND relid = ANY (%1$s))
+                    THEN ' is a partition of another table that was named. Name only one of them.'
+                END AS obstacle
+            FROM pg_class c WHERE c.oid = ANY (%1$s) ORDER BY obstacle NULLS LAST LIMIT 1""";
+
+    static Workload of(Subject subject, Server source, Progress progress) {
+        if (subject instanceof Subject.UsersTables users) {
+            return source.ask(session -> of(session, null, users.names(), Optional.empty(), false));
+        }
+        Subject.BuiltIn builtIn = (Subject.BuiltIn) subject;
+        Dataset dataset = builtIn.dataset();
+        Seeder seeder = new Seeder(dataset);
+        if (builtIn.ownSource()) {
+            seeder.seed(source.endpoint(), progress);
+        } else if (!source.ask(seeder::isPresent)) {
+            throw Failure.refused("The source " + source.endpoint() + " does not have the dataset " + dataset.name()
+                    + ", and a benchmark never writes to it. Run: bench seed-data --dataset " + dataset.name());
+        }
+        List<String> names =
+                dataset.tables().stream().map(table -> "public." + table).toList();
+        return source.ask(session -> of(session, dataset, names, seeder.seededOrigin(session), builtIn.ownSource()));
+    }
+
+    private static Workload of(
+            Session source,
+            @Nullable Dataset dataset,
+            List<String> names,
+            Optional<String> seededOrigin,
+            boolean ownSource) {
+        List<Long> oids = Names.resolve(source, names);
+        source.first(OBSTACLES.formatted(Sql.oids(oids)), row -> row.getString(1))
+                .ifPresent(obstacle -> {
+                    throw Failure.refused(obstacle);
+                });
+        List<Table> tables = Catalog.tables(source, oids);
+        List<String> spelled = spell(source, tables);
+        return new Workload(
+                dataset == null ? String.join("+", spelled) : dataset.name(),
+                seededOrigin.orElse("the source's own rows"),
+                tables,
+                spelled,
+                dataset == null || seededOrigin.isEmpty()
+                        ? dumped(source, oids)
+                        : Seeder.SETTINGS + dataset.definition() + dataset.indexes(),
+                source.text("SHOW server_encoding"),
+                ownSource);
+    }
+
+    /** Many tools expect a bare name, so the schema and the quotes come only where they are needed. */
+    private static List<String> spell(Session source, List<Table> tables) {
+        List<String> names = source.withUsersSearchPath(() -> source.texts(
+                """
+                SELECT CASE WHEN nspname = 'public' AND pg_table_is_visible(c.oid) THEN '' ELSE quote_ident(nspname) || '.' END
+                       || quote_ident(relname)
+                FROM unnest(%s) WITH ORDINALITY wanted(oid, number)
+                JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace ORDER BY number""".formatted(Sql.oids(tables.stream().map(Table::oid).toList()))));
+        // The list of tables has one name on each line.
+        return IntStream.range(0, names.size())
+                .mapToObj(index -> names.get(index).lines().count() > 1
+                        ? tables.get(index).name().sql()
+                        : names.get(index))
+                .toList();
+    }
+
+    private static String dumped(Session source, List<Long> tables) {
+        Set<Long> withPartitions = new HashSet<>(tables);
+        withPartitions.addAll(source.list(
+                "SELECT relid::oid FROM unnest(" + Sql.oids(tables) + ") t, pg_partition_tree(t)",
+                row -> row.getLong(1)));
+        List<Definition> definitions = Dump.of(
+                        source, false, List.of("--no-comments", "--no-security-labels", "--no-publications"))
+                .select(
+                        definition -> definition.isRelation(withPartitions),
+                        definition -> !definition.isKind(
+                                "FK CONSTRAINT", "TRIGGER", "RULE", "POLICY", "ROW SECURITY", "STATISTICS"));
+        // The target server need not have the source's tablespaces.
+        return Dump.SETTINGS
+                + definitions.stream()
+                        .map(Definition::sql)
+                        .collect(joining())
+                        .replaceAll("(?m)^SET LOCAL default_tablespace = .*;$", "");
+    }
+
+    long bytes() {
+        return tables.stream().mapToLong(Table::bytes).sum();
+    }
+}

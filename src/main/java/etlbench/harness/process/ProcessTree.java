@@ -1,0 +1,31 @@
+package etlbench.harness.process;
+
+import java.util.Collection;
+import java.util.concurrent.locks.LockSupport;
+
+/** A process and all that it starts, watched while they run. */
+interface ProcessTree {
+    /** Names the first member. */
+    void add(long pid);
+
+    /** Looks at every member now, and returns the most memory that they can have held since the last look. */
+    long sampleMemory();
+
+    /** The CPU time of every member seen so far. */
+    double cpuSeconds();
+
+    /** The members at the last look. */
+    Collection<Long> members();
+
+    /** Ends every member. They may fork while this runs, so it looks again until none is left. */
+    default void kill() {
+        for (int attempt = 0; attempt < 500; attempt++) {
+            sampleMemory();
+            if (members().isEmpty()) {
+                return;
+            }
+            members().forEach(pid -> ProcessHandle.of(pid).ifPresent(ProcessHandle::destroyForcibly));
+            LockSupport.parkNanos(10_000_000);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package etlbench.method;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A method written in Java, found through {@link ServiceLoader}: built in, or in a jar under {@code methods/}. Like
+ * every other method, it runs in a process of its own.
+ */
+public interface JavaMethod {
+    String name();
+
+    String description();
+
+    /** Copies every table of the job. Returning means done; an exception is a failed trial. */
+    void run(Job job) throws Exception;
+
+    /** Whether it claims to continue after a kill. */
+    default boolean checkpoint() {
+        return false;
+    }
+
+    /** From 1 (hard) to 5 (easy); an opinion. */
+    default OptionalInt easiness() {
+        return OptionalInt.empty();
+    }
+
+    /** The programs that it runs, for the user's information. */
+    default List<String> requires() {
+        return List.of();
+    }
+
+    /** Options that follow the engine's own, and so override them. */
+    default List<String> jvmOptions() {
+        return List.of();
+    }
+
+    /** What keeps it from reading a source of this major version, and how to mend that. 0 stands for any version. */
+    default Optional<String> obstacle(int sourceVersion) {
+        return Optional.empty();
+    }
+
+    /** The version of the tool that does the work, where that is not bench itself. */
+    default Optional<String> toolVersion(int sourceVersion) {
+        return Optional.empty();
+    }
+}

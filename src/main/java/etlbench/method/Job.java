@@ -1,0 +1,43 @@
+package etlbench.method;
+
+import etlbench.files.Folders;
+import etlbench.postgres.ConnectionSettings;
+import etlbench.postgres.Endpoint;
+import etlbench.postgres.Side;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a method is asked to do.
+ *
+ * @param tables names that hold on both sides, quoted where SQL needs it
+ * @param workFolder scratch space
+ */
+public record Job(Endpoint source, Endpoint target, List<String> tables, Path workFolder) {
+    /** The job as a method's process receives it. This writes the list of tables into the work folder. */
+    public Map<String, String> toVariables() {
+        Map<String, String> variables = new HashMap<>(Side.SOURCE.variables(source));
+        variables.putAll(Side.TARGET.variables(target));
+        Path list = workFolder.resolve("tables.txt");
+        Folders.replace(list, String.join("\n", tables) + "\n");
+        variables.put("TABLES_FILE", list.toString());
+        variables.put("WORK_DIR", workFolder.toString());
+        variables.put("SOURCE_TABLE", tables.get(0));
+        variables.put("TARGET_TABLE", tables.get(0));
+        return variables;
+    }
+
+    /** The job that this process was given. */
+    public static Job fromEnvironment() throws IOException {
+        ConnectionSettings settings = ConnectionSettings.ofEnvironment();
+        return new Job(
+                settings.require(Side.SOURCE, null).endpoint(),
+                settings.require(Side.TARGET, null).endpoint(),
+                Files.readAllLines(Path.of(System.getenv("TABLES_FILE"))),
+                Path.of(System.getenv("WORK_DIR")));
+    }
+}

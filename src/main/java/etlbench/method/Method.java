@@ -1,0 +1,53 @@
+package etlbench.method;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A way to move tables, as the harness sees it: a command to start, and what must be true before that. */
+public interface Method {
+    /**
+     * What a method says of itself.
+     *
+     * @param requires programs that must be on the PATH
+     * @param input what it reads: a {@code table}, or a kind of file
+     * @param manyTables whether one process takes all the tables
+     * @param builtIn whether it is part of bench, and so as trusted with passwords as bench is
+     */
+    record Traits(
+            String name,
+            String description,
+            List<String> requires,
+            String input,
+            boolean manyTables,
+            boolean checkpoint,
+            @Nullable Integer easiness,
+            boolean builtIn) {}
+
+    /** Runs a command on a tiny table, away from the user's data, and says whether it succeeded. */
+    interface Rehearsal {
+        boolean run(ProcessBuilder command);
+    }
+
+    Traits traits();
+
+    default String name() {
+        return traits().name();
+    }
+
+    /** What it lacks to read a source of this major version (0 for any), and how to get that. */
+    Optional<String> obstacle(int sourceVersion);
+
+    /** The step that must succeed before it can run, unless that has been done. It is never timed. */
+    default Optional<Build> pendingBuild(boolean again) {
+        return Optional.empty();
+    }
+
+    /** The part of a build that needs a server. It is never timed. */
+    default void prepare(Rehearsal rehearsal) {}
+
+    /** The command, still without the job's variables. */
+    ProcessBuilder command();
+
+    Optional<String> version(int sourceVersion);
+}

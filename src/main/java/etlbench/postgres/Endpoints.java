@@ -1,0 +1,15 @@
+package etlbench.postgres;
+
+/** Where rows come from, and where they go. */
+public record Endpoints(Endpoint source, Endpoint target) {
+    public boolean areLoopback() {
+        return source.isLoopback() && target.isLoopback();
+    }
+
+    /** The text with both passwords starred out, the longer first since it may hold the shorter. */
+    public String redact(String text) {
+        return source.password().length() > target.password().length()
+                ? target.redact(source.redact(text))
+                : source.redact(target.redact(text));
+    }
+}

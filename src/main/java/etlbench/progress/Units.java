@@ -1,0 +1,41 @@
+package etlbench.progress;
+
+import java.util.Locale;
+
+/** Quantities as people read them, the same in every locale. */
+public final class Units {
+    private static final String[] BINARY = {"KiB", "MiB", "GiB", "TiB", "PiB"};
+
+    private Units() {}
+
+    public static String count(long count) {
+        return String.format(Locale.ROOT, "%,d", count);
+    }
+
+    /** {@code 1 row}, {@code 2,000 rows}. */
+    public static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String decimal(double value, int places) {
+        return String.format(Locale.ROOT, "%." + places + "f", value);
+    }
+
+    public static String bytes(double bytes) {
+        double value = bytes / 1024;
+        int unit = 0;
+        while (value >= 1024 && unit < BINARY.length - 1) {
+            value /= 1024;
+            unit++;
+        }
+        return decimal(value, 1) + " " + BINARY[unit];
+    }
+
+    public static String seconds(double seconds) {
+        long whole = Math.round(seconds);
+        if (whole >= 3600) {
+            return whole / 3600 + " h " + whole % 3600 / 60 + " min";
+        }
+        return whole >= 120 ? whole / 60 + " min " + whole % 60 + " s" : decimal(seconds, 1) + " s";
+    }
+}

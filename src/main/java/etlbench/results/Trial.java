@@ -1,0 +1,24 @@
+package etlbench.results;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of one method. A figure that could not be measured is null.
+ *
+ * @param round counted from 1
+ * @param log where a failed trial's output is kept
+ */
+public record Trial(
+        int round,
+        Status status,
+        double seconds,
+        long peakMemoryBytes,
+        double clientCpuSeconds,
+        @Nullable Double sourceCpuSeconds,
+        @Nullable Double targetCpuSeconds,
+        @Nullable Long walBytes,
+        long sourceRows,
+        @Nullable Long targetRows,
+        List<String> notes,
+        @Nullable String log) {}

@@ -1,0 +1,127 @@
+package etlbench.sink;
+
+import static etlbench.postgres.Sql.identifiers;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Session;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.copy.CopyIn;
+
+/** One COPY into the target. It gathers rows into large messages, since each message costs both ends a system call. */
+public final class CopyWriter {
+    private static final int MESSAGE_BYTES = 64 * 1024;
+    private static final byte[] BINARY_HEADER =
+            Arrays.copyOf("PGCOPY\n\377\r\n\0".getBytes(ISO_8859_1), CopyFormat.BINARY_HEADER_LENGTH);
+    private static final byte[] BINARY_TRAILER = {-1, -1};
+
+    private final Session session;
+    private final @Nullable CopyIn copy;
+    private final Meter meter;
+    private final byte[] message = new byte[MESSAGE_BYTES];
+    private int length;
+    private long rows;
+    private long meteredRows;
+
+    /** Hears of the rows and bytes in each message, and may hold the writer back. */
+    public interface Meter {
+        Meter NONE = (rows, bytes) -> {};
+
+        void sent(long rows, long bytes);
+    }
+
+    private CopyWriter(Session session, @Nullable CopyIn copy, Meter meter) {
+        this.session = session;
+        this.copy = copy;
+        this.meter = meter;
+    }
+
+    /**
+     * Writes the rows in one statement, and returns their number. A violated constraint ends the COPY and leaves the
+     * session usable. Any other failure cuts the session off: a COPY that was ended politely would keep the rows so far,
+     * and the driver hangs on one that was left open.
+     */
+    public static long write(Session session, Destination destination, Rows rows, Meter meter) {
+        try {
+            return destination.columns().isEmpty()
+                    ? insertDefaults(session, destination, rows, meter)
+                    : copy(session, destination, rows, meter);
+        } catch (SQLException e) {
+            DatabaseFailure failure = DatabaseFailure.of(session.endpoint(), e);
+            if (!failure.is("23")) {
+                session.abort();
+            }
+            throw failure;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            session.abort();
+            throw e;
+        }
+    }
+
+    private static long copy(Session session, Destination destination, Rows rows, Meter meter) throws SQLException {
+        CopyIn copy = session.copyManager()
+                .copyIn("COPY " + destination.table().sql() + " (" + identifiers(destination.columns())
+                        + ") FROM STDIN " + destination.format().options());
+        CopyWriter writer = new CopyWriter(session, copy, meter);
+        boolean binary = destination.format() == CopyFormat.BINARY;
+        if (binary) {
+            writer.append(BINARY_HEADER, 0, BINARY_HEADER.length);
+        }
+        rows.writeTo(writer);
+        if (binary) {
+            writer.append(BINARY_TRAILER, 0, BINARY_TRAILER.length);
+        }
+        writer.flush();
+        long stored = copy.endCopy();
+        if (stored != writer.rows) {
+            throw Failure.failed(destination.table() + " took " + stored + " of " + writer.rows
+                    + " rows. Does a trigger drop some?");
+        }
+        return stored;
+    }
+
+    /** COPY has no way to say "no columns", so rows with nothing to send are only counted. */
+    private static long insertDefaults(Session session, Destination destination, Rows rows, Meter meter) {
+        CopyWriter counter = new CopyWriter(session, null, meter);
+        rows.writeTo(counter);
+        counter.flush();
+        return session.execute("INSERT INTO " + destination.table().sql()
+                + " SELECT FROM pg_catalog.generate_series(1, " + counter.rows + ")");
+    }
+
+    /** Adds one row. */
+    public void row(byte[] bytes, int offset, int count) {
+        rows++;
+        append(bytes, offset, count);
+    }
+
+    private void append(byte[] bytes, int offset, int count) {
+        // A message need not end at a row, so a large row needs no second copy in either the driver or the server.
+        while (count > MESSAGE_BYTES - length) {
+            int part = MESSAGE_BYTES - length;
+            System.arraycopy(bytes, offset, message, length, part);
+            length = MESSAGE_BYTES;
+            flush();
+            offset += part;
+            count -= part;
+        }
+        System.arraycopy(bytes, offset, message, length, count);
+        length += count;
+    }
+
+    private void flush() {
+        try {
+            if (copy != null) {
+                copy.writeToCopy(message, 0, length);
+            }
+        } catch (SQLException e) {
+            throw DatabaseFailure.of(session.endpoint(), e);
+        }
+        meter.sent(rows - meteredRows, length);
+        meteredRows = rows;
+        length = 0;
+    }
+}
