@@ -152,7 +152,7 @@
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
+      <artifactId>testcontainers</artifactId>
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
@@ -206,6 +206,23 @@
               <outputDirectory>${project.build.directory}/lib/harness</outputDirectory>
             </configuration>
           </execution>
+          <execution>
+            <id>oldest-postgres-for-tests</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.zonky.test.postgres</groupId>
+                  <artifactId>embedded-postgres-binaries-${postgres.platform}</artifactId>
+                  <version>12.22.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/postgresql-12</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -228,6 +245,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <environmentVariables>
+            <XDG_CACHE_HOME>${project.build.directory}/test-cache</XDG_CACHE_HOME>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

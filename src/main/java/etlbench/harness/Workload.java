@@ -17,7 +17,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,18 +93,12 @@ record Workload(
 
     /** Many tools expect a bare name, so the schema and the quotes come only where they are needed. */
     private static List<String> spell(Session source, List<Table> tables) {
-        List<String> names = source.withUsersSearchPath(() -> source.texts(
+        return source.withUsersSearchPath(() -> source.texts(
                 """
                 SELECT CASE WHEN nspname = 'public' AND pg_table_is_visible(c.oid) THEN '' ELSE quote_ident(nspname) || '.' END
                        || quote_ident(relname)
                 FROM unnest(%s) WITH ORDINALITY wanted(oid, number)
                 JOIN pg_class c USING (oid) JOIN pg_namespace n ON n.oid = relnamespace ORDER BY number""".formatted(Sql.oids(tables.stream().map(Table::oid).toList()))));
-        // The list of tables has one name on each line.
-        return IntStream.range(0, names.size())
-                .mapToObj(index -> names.get(index).lines().count() > 1
-                        ? tables.get(index).name().sql()
-                        : names.get(index))
-                .toList();
     }
 
     private static String dumped(Session source, List<Long> tables) {

@@ -55,12 +55,17 @@ public record Installation(Path bin, int version) {
 
     /** zonky's binaries, unpacked from the class path on first use. */
     public static Installation bundled() {
-        Path home = ServerAccount.serversFolder().resolve("postgresql-" + BUNDLED_VERSION);
+        return unpacked(BUNDLED_VERSION, Installation.class.getClassLoader());
+    }
+
+    /** The zonky binaries that a class loader has. */
+    public static Installation unpacked(int version, ClassLoader binaries) {
+        Path home = ServerAccount.serversFolder().resolve("postgresql-" + version);
         if (!Files.exists(home)) {
             Path draft = home.resolveSibling(
                     home.getFileName() + "." + ProcessHandle.current().pid());
             try {
-                unpack(draft);
+                unpack(binaries, draft);
                 Files.move(draft, home, StandardCopyOption.ATOMIC_MOVE);
             } catch (IOException e) {
                 Folders.delete(draft);
@@ -70,14 +75,14 @@ public record Installation(Path bin, int version) {
                 }
             }
         }
-        return new Installation(home.resolve("bin"), BUNDLED_VERSION);
+        return new Installation(home.resolve("bin"), version);
     }
 
-    private static void unpack(Path home) throws IOException {
+    private static void unpack(ClassLoader binaries, Path home) throws IOException {
         String system = System.getProperty("os.name").startsWith("Mac") ? "darwin" : "linux";
         String processor =
                 System.getProperty("os.arch").replace("amd64", "x86_64").replace("aarch64", "arm_64");
-        InputStream packed = Installation.class.getResourceAsStream("/postgres-" + system + "-" + processor + ".txz");
+        InputStream packed = binaries.getResourceAsStream("postgres-" + system + "-" + processor + ".txz");
         if (packed == null) {
             throw Failure.refused(
                     "No PostgreSQL server is bundled for this machine. Install one, or pass --source and --target.");

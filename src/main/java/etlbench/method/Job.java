@@ -1,9 +1,14 @@
 package etlbench.method;
 
+import static etlbench.postgres.Sql.identifier;
+import static java.util.stream.Collectors.joining;
+
 import etlbench.files.Folders;
 import etlbench.postgres.ConnectionSettings;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Names;
 import etlbench.postgres.Side;
+import etlbench.postgres.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,12 +28,21 @@ public record Job(Endpoint source, Endpoint target, List<String> tables, Path wo
         Map<String, String> variables = new HashMap<>(Side.SOURCE.variables(source));
         variables.putAll(Side.TARGET.variables(target));
         Path list = workFolder.resolve("tables.txt");
-        Folders.replace(list, String.join("\n", tables) + "\n");
+        Folders.replace(
+                list, tables.stream().map(name -> onOneLine(name) + "\n").collect(joining()));
         variables.put("TABLES_FILE", list.toString());
         variables.put("WORK_DIR", workFolder.toString());
         variables.put("SOURCE_TABLE", tables.get(0));
         variables.put("TARGET_TABLE", tables.get(0));
         return variables;
+    }
+
+    private static String onOneLine(String table) {
+        if (table.lines().count() == 1) {
+            return table;
+        }
+        TableName name = Names.parse(table).orElseThrow();
+        return name.schema().isEmpty() ? identifier(name.name()) : name.sql();
     }
 
     /** The job that this process was given. */

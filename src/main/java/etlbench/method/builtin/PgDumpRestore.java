@@ -88,10 +88,9 @@ public final class PgDumpRestore implements JavaMethod {
                             + " WHERE relkind = 'S' AND refobjid IN " + members,
                     row -> tables.add("--exclude-table-data="
                             + DumpPrograms.pattern(new TableName(row.getString(1), row.getString(2)))));
-            // --clean cannot drop the indexes of a partition, which belong to its parent's.
-            remake = source.holds(
-                    "SELECT bool_or(relhasindex) AND NOT bool_or(relispartition) FROM pg_class WHERE oid IN "
-                            + members);
+            // A partition without its parent gets its indexes back as soon as it is attached.
+            remake = source.holds("SELECT bool_or(relhasindex) AND NOT bool_or(relispartition AND oid = ANY (" + named
+                    + ")) FROM pg_class WHERE oid IN " + members);
         }
         Path schema = job.workFolder().resolve("schema.dump");
         if (remake) {

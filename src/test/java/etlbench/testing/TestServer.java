@@ -1,0 +1,106 @@
+package etlbench.testing;
+
+import static etlbench.postgres.Sql.identifier;
+import static etlbench.postgres.Sql.literal;
+
+import etlbench.files.Folders;
+import etlbench.local.Cluster;
+import etlbench.local.Installation;
+import etlbench.postgres.Endpoint;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** A real server for the tests, started on first use and deleted when they end. */
+public final class TestServer {
+    /** It has every character that URLs, shells and {@code .pgpass} treat specially. */
+    public static final String PASSWORD = "p@ss:w/rd #1%&+$'\"\\";
+
+    private static final Map<String, TestServer> RUNNING = new HashMap<>();
+    private static final AtomicInteger NAMES = new AtomicInteger();
+
+    private final Cluster cluster;
+    private final int port = Cluster.freePort();
+
+    private TestServer(Installation installation) {
+        Path folder = Path.of("/tmp", "bench-test-" + UUID.randomUUID());
+        cluster = new Cluster(folder, installation);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            crash();
+            Folders.delete(folder);
+        }));
+        cluster.create(PASSWORD);
+        start();
+    }
+
+    public static TestServer source() {
+        return named("source", Installation::preferred);
+    }
+
+    public static TestServer target() {
+        return named("target", Installation::preferred);
+    }
+
+    public static TestServer newest() {
+        return named("newest", Installation::bundled);
+    }
+
+    public static TestServer oldest() {
+        return named("oldest", () -> {
+            try (URLClassLoader binaries = new URLClassLoader(
+                    new URL[] {Path.of("target/postgresql-12").toUri().toURL()}, null)) {
+                return Installation.unpacked(12, binaries);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    public static synchronized TestServer named(String name, Supplier<Installation> installation) {
+        return RUNNING.computeIfAbsent(name, key -> new TestServer(installation.get()));
+    }
+
+    public Cluster cluster() {
+        return cluster;
+    }
+
+    public void start() {
+        cluster.start(port);
+    }
+
+    /** Stops it with no checkpoint, so that the next start recovers as after a crash. */
+    public void crash() {
+        cluster.run("pg_ctl", "stop", "--pgdata=data", "--mode=immediate");
+    }
+
+    /** The database {@code postgres}, as the superuser. */
+    public TestDatabase admin() {
+        return new TestDatabase(new Endpoint("127.0.0.1", port, "postgres", Cluster.USER, PASSWORD, Map.of()));
+    }
+
+    public TestDatabase database() {
+        return databaseWith("");
+    }
+
+    public TestDatabase databaseWith(String options) {
+        String name = "test_" + NAMES.incrementAndGet();
+        admin().execute("CREATE DATABASE " + name + " " + options);
+        return new TestDatabase(admin().endpoint().withDatabase(name));
+    }
+
+    /** A role that can log in with the usual password. One that exists already is kept. */
+    public String role(String name, String attributes) {
+        if (admin().number("SELECT count(*) FROM pg_roles WHERE rolname = " + literal(name)) == 0) {
+            admin().execute("CREATE ROLE " + identifier(name) + " LOGIN PASSWORD " + literal(PASSWORD) + " "
+                    + attributes);
+        }
+        return name;
+    }
+}
