@@ -36,7 +36,7 @@ mkdir -p "$root"/{bin,etc,tmp}
 chmod 1777 "$root/tmp"
 programs=("$bin"/{initdb,postgres,psql} /bin/sh /bin/sleep)
 {
-    printf '%s\n' "${programs[@]}" "$bin"/../lib/{plpgsql,dict_snowball}.so /usr/share/postgresql /usr/share/zoneinfo/UTC
+    printf '%s\n' "${programs[@]}" "$bin"/../lib/{plpgsql,dict_snowball}.so /usr/share/postgresql /usr/share/zoneinfo/{UTC,Etc}
     ldd "${programs[@]}" | grep --only-matching '/[^ :]* (' | tr -d ' ('
 } | sort --unique | xargs cp --recursive --dereference --parents --target-directory "$root"
 echo 'postgres:x:999:999::/tmp:/bin/sh' > "$root/etc/passwd"
