@@ -58,7 +58,8 @@ class ArchitectureTest {
                         "etlbench.method.builtin..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("etlbench..", "java..", "org.postgresql..", "org.jspecify..")
+                .resideInAnyPackage(
+                        "etlbench..", "java..", "javax.net..", "jdk.net..", "org.postgresql..", "org.jspecify..")
                 .check(CLASSES);
     }
 

@@ -40,6 +40,10 @@ final class ConnectionOptions {
         return announce(Side.SOURCE, settings().require(Side.SOURCE, source));
     }
 
+    Endpoint target() {
+        return announce(Side.TARGET, settings().require(Side.TARGET, target));
+    }
+
     Endpoints both() {
         ConnectionSettings settings = settings();
         ConnectionSettings.Found from = settings.require(Side.SOURCE, source);

@@ -1,6 +1,10 @@
 package etlbench.cli;
 
 import etlbench.failure.Failure;
+import etlbench.method.ClassArchive;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -15,7 +19,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 100,
-        description = "Measures the ways to move PostgreSQL tables: time, memory, and whether the data arrives right.",
+        description = "Measures the ways to move PostgreSQL tables, and moves them: fast, resumably, and with proof.",
         footerHeading = "%nExample:%n",
         footer = "  bench test-all --dataset 2m")
 public final class Main {
@@ -27,6 +31,8 @@ public final class Main {
     private static final List<String> COMMANDS = List.of(
             "test-all",
             "test-etl",
+            "copy",
+            "verify",
             "list",
             "check-deps",
             "build-all",
@@ -34,6 +40,10 @@ public final class Main {
             "seed-data",
             "stop-local",
             "clean-local");
+
+    // After these, the classes that have been loaded are not those of a real run.
+    private static final List<String> PARTIAL_RUNS =
+            List.of("-h", "--help", "-V", "--version", "--dry-run", "--abandon");
 
     @Option(
             names = "--verbose",
@@ -64,13 +74,26 @@ public final class Main {
         Interruption interruption = Interruption.watch();
         int exitCode = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
         interruption.finish();
+        if (exitCode == DONE && Collections.disjoint(Arrays.asList(arguments), PARTIAL_RUNS)) {
+            archiveClasses();
+        }
         System.exit(exitCode);
+    }
+
+    /** The launcher asks for this when it had no archive to start from.  */
+    private static void archiveClasses() {
+        String file = System.getProperty("bench.archive");
+        if (file != null) {
+            new ClassArchive(Path.of(file)).create(System.getProperty("java.class.path"));
+        }
     }
 
     private static Object command(String name) {
         return switch (name) {
             case "test-all" -> new TestAllCommand();
             case "test-etl" -> new TestEtlCommand();
+            case "copy" -> new CopyCommand();
+            case "verify" -> new VerifyCommand();
             case "list" -> new ListCommand();
             case "check-deps" -> new CheckDepsCommand();
             case "build-all" -> new BuildAllCommand();

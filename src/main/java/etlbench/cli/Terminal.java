@@ -1,7 +1,10 @@
 package etlbench.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import etlbench.progress.Progress;
 import java.io.PrintStream;
+import java.util.Scanner;
 
 /** Progress on stderr: one line that is redrawn on a terminal, and a plain line now and then anywhere else. */
 final class Terminal implements Progress {
@@ -43,6 +46,18 @@ final class Terminal implements Progress {
         stream.flush();
         shown = line;
         shownAt = System.nanoTime();
+    }
+
+    /** Asks the user, if there is one at a terminal. A script has said yes by passing the flag. */
+    synchronized boolean agrees(String question) {
+        if (!Boolean.getBoolean("bench.interactive")) {
+            return true;
+        }
+        clear();
+        stream.print(question + " [y/N] ");
+        stream.flush();
+        Scanner answer = new Scanner(System.in, UTF_8);
+        return answer.hasNextLine() && answer.nextLine().strip().matches("(?i)y|yes");
     }
 
     /** Prints a command's result on stdout, clear of the progress line. */

@@ -6,15 +6,16 @@ import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
+import etlbench.sink.Claims;
 import etlbench.sink.CopyWriter;
-import etlbench.sink.Destination;
 import etlbench.sink.Ledger;
 import etlbench.sink.Piece;
 import etlbench.sink.Sink;
 import etlbench.verify.Comparison;
-import etlbench.verify.HashedRows;
 import etlbench.verify.RowHash;
+import etlbench.verify.TablePair;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -39,7 +40,7 @@ public final class ChunkedCopy {
         Table original = Catalog.find(source, name).orElseThrow();
         this.copy = Catalog.find(target, name)
                 .orElseThrow(() -> Failure.refused("There is no table " + name + " in " + target.endpoint() + "."));
-        this.route = new Route(original, Destination.like(original, copy.name()), HashedRows.ALL);
+        this.route = Route.of(TablePair.of(original, copy), Route.needsRawText(source, target));
         this.ledger = new Ledger("chunks into " + copy.name().sql());
     }
 
@@ -50,16 +51,19 @@ public final class ChunkedCopy {
     }
 
     void run(long chunkBytes, CopyWriter.Meter meter) {
-        ledger.claim(target);
+        ledger.lock(target);
         Splitter splitter = new Splitter(source, chunkBytes, true);
         Sink sink = new Sink(target, ledger, meter);
         if (ledger.exists(target)) {
             if (!resume(splitter, sink)) {
-                ledger.restart(target, copy);
+                new Claims(ledger).empty(target, copy);
                 send(splitter, sink, List.of());
             }
         } else if (!target.holds("SELECT EXISTS (SELECT FROM " + copy.from() + ")")) {
-            ledger.create(target);
+            target.transaction(() -> {
+                ledger.create(target, source.endpoint().database());
+                new Claims(ledger).add(target, Map.of(copy.name(), ""));
+            });
             send(splitter, sink, List.of());
         } else if (tablesAreEqual()) {
             // An earlier attempt was killed between its last commit and its exit.
@@ -76,7 +80,7 @@ public final class ChunkedCopy {
             return send(splitter, sink, finished) && tablesAreEqual();
         } catch (DatabaseFailure e) {
             // A row that moved has met itself in a unique index.
-            if (e.is("23505") || e.is("23P01")) {
+            if (e.isDuplicate()) {
                 target.execute("ROLLBACK");
                 return false;
             }

@@ -29,6 +29,11 @@ record CutScan(Route route, Table.Heap heap, long skip, long pieceBytes) impleme
     }
 
     @Override
+    public boolean failsCleanly() {
+        return false;
+    }
+
+    @Override
     public void send(Session source, Sink sink) {
         CopyReader reader = CopyReader.of(source, route.destination(), route.from(heap) + " OFFSET " + skip);
         AtomicLong position = new AtomicLong(skip);

@@ -56,7 +56,7 @@ record PageRange(Route route, Table.Heap heap, long start, long end) implements 
         Destination destination = route.destination();
         boolean whole = start == 0
                 && end == OPEN
-                && !route.isFiltered()
+                && route.pair().condition().isEmpty()
                 && !route.source().partitioned();
         CopyReader reader = whole
                 ? CopyReader.of(source, destination, route.source())

@@ -1,23 +1,41 @@
 package etlbench.copy;
 
-import static etlbench.postgres.Sql.identifier;
-
+import etlbench.postgres.Column;
+import etlbench.postgres.Session;
 import etlbench.postgres.Table;
+import etlbench.sink.CopyFormat;
 import etlbench.sink.Destination;
-import etlbench.verify.HashedRows;
+import etlbench.verify.TablePair;
+import java.util.List;
 
-/**
- * The way from a source table to its target.
- *
- * @param condition SQL for the rows that go, or {@link HashedRows#ALL}
- */
-record Route(Table source, Destination destination, String condition) {
-    boolean isFiltered() {
-        return !condition.equals(HashedRows.ALL);
+/** The way from a source table to its target. */
+record Route(TablePair pair, Destination destination) {
+    /**
+     * Columns go by name, and the target computes its own generated ones. Binary COPY does not cast, so it is used only
+     * where every type is the same on both sides and means the same there.
+     */
+    static Route of(TablePair pair, boolean rawText) {
+        Table target = pair.target().orElse(pair.source());
+        List<Column> columns = pair.source().columns().stream()
+                .filter(column -> target.column(column.name())
+                        .filter(copy -> !copy.generated())
+                        .isPresent())
+                .toList();
+        boolean alike = pair.target().isEmpty() || columns.stream().allMatch(column -> pair.isAlike(column.name()));
+        CopyFormat format = rawText ? CopyFormat.RAW_TEXT : alike ? CopyFormat.bestFor(columns) : CopyFormat.TEXT;
+        return new Route(pair, new Destination(pair.targetName(), Column.names(columns), format));
     }
 
-    /** What follows FROM to read one heap's rows. The alias lets a condition name the table in any partition. */
+    /** Whether both databases store bytes that need not be text in any encoding. */
+    static boolean needsRawText(Session source, Session target) {
+        return source.encoding().equals("SQL_ASCII") && target.encoding().equals("SQL_ASCII");
+    }
+
+    Table source() {
+        return pair.source();
+    }
+
     String from(Table.Heap heap) {
-        return "ONLY " + heap.name().sql() + " AS " + identifier(source.name().name()) + " WHERE (" + condition + "\n)";
+        return pair.from(heap);
     }
 }

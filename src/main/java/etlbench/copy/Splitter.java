@@ -27,6 +27,11 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys) {
         return Math.max(SMALLEST_RANGE, Math.min(LARGEST_RANGE, totalBytes / 16));
     }
 
+    /** Whether building an index afterwards is quicker than keeping it up. */
+    boolean isLarge(Table table) {
+        return table.bytes() > Math.min(rangeBytes, SMALLEST_RANGE);
+    }
+
     /** Empty when a finished piece counts in something that is gone, such as the pages of a table since rewritten. */
     Optional<List<Range>> remaining(Route route, List<Piece> finished) {
         Map<String, List<Piece>> byOrigin = new HashMap<>();

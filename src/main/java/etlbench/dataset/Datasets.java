@@ -1,13 +1,9 @@
 package etlbench.dataset;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.failure.Failure;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import etlbench.postgres.Sql;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
@@ -71,7 +67,8 @@ public final class Datasets {
         long generated = rows.orElse(FULL_ROWS);
         Dataset.Contents contents = UprnFile.find(dataFolders)
                 .<Dataset.Contents>map(file -> new UprnFile(file, table, rows.orElse(Long.MAX_VALUE)))
-                .orElseGet(() -> new GeneratedRows(script("uprn").replace(":table", table), generated, 1_000_000));
+                .orElseGet(() -> new GeneratedRows(
+                        Sql.script(Datasets.class, "uprn").replace(":table", table), generated, 1_000_000));
         String extension = geometry.isEmpty() ? "" : "CREATE EXTENSION IF NOT EXISTS postgis;";
         return new Dataset(name, List.of(table), extension + UPRN_TABLE.formatted(table, geometry), "", contents);
     }
@@ -99,14 +96,6 @@ public final class Datasets {
     }
 
     private static String[] sections(String name) {
-        return script(name).split("(?m)^-- (Rows|Indexes)$", -1);
-    }
-
-    private static String script(String name) {
-        try (InputStream script = requireNonNull(Datasets.class.getResourceAsStream(name + ".sql"))) {
-            return new String(script.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Sql.script(Datasets.class, name).split("(?m)^-- (Rows|Indexes)$", -1);
     }
 }

@@ -1,5 +1,6 @@
 package etlbench.failure;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Something that a user must hear about: one message that names the cause and, where there is one, the fix. */
@@ -33,6 +34,13 @@ public class Failure extends RuntimeException {
 
     public static Failure failed(String message, Throwable cause) {
         return new Failure(Category.FAILED, message, cause);
+    }
+
+    /** Refuses with all the problems at once, so that the user need not find them one run at a time. */
+    public static void refuseIfAny(String heading, List<String> problems) {
+        if (!problems.isEmpty()) {
+            throw refused(heading + ":\n  - " + String.join("\n  - ", problems));
+        }
     }
 
     /** For a thread that was told to stop while it waited. Its flag stays clear, so that it can still clean up. */

@@ -1,7 +1,6 @@
 package etlbench.harness;
 
 import etlbench.postgres.Catalog;
-import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
@@ -11,10 +10,12 @@ import etlbench.progress.Units;
 import etlbench.results.Status;
 import etlbench.verify.Comparison;
 import etlbench.verify.Digest;
+import etlbench.verify.Indexes;
 import etlbench.verify.RowHash;
-import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -24,18 +25,10 @@ final class Validation {
     /** @param targetRows null when they were not counted */
     record Verdict(Status status, long sourceRows, @Nullable Long targetRows, List<String> notes) {}
 
-    private static final String MEMBERS = "(SELECT oid FROM unnest(%1$s) name, LATERAL (SELECT to_regclass(name)::oid"
-            + " UNION SELECT relid FROM pg_partition_tree(to_regclass(name))) member(oid))";
-
-    // What a method must leave standing. An index is known by what it does, since a tool may rebuild it under another
-    // name.
-    private static final String STRUCTURE = """
-            SELECT 'the ' || CASE WHEN indisprimary THEN 'primary key' WHEN indisunique THEN 'unique index' ELSE 'index' END
-                   || ' on ' || indrelid::regclass || substr(pg_get_indexdef(indexrelid), strpos(pg_get_indexdef(indexrelid), ' USING '))
-                   || ' is missing or invalid'
-            FROM pg_index WHERE indisvalid AND indrelid IN %1$s
-            UNION ALL
-            SELECT oid::regclass || ' was left unlogged' FROM pg_class WHERE relpersistence = 'p' AND oid IN %1$s""";
+    private static final String MEMBERS = """
+            SELECT c.oid, c.oid::regclass, relpersistence = 'p' FROM unnest(%s) name
+            CROSS JOIN LATERAL (SELECT to_regclass(name) UNION SELECT relid FROM pg_partition_tree(to_regclass(name))) member(oid)
+            JOIN pg_class c ON c.oid = member.oid""";
 
     /** The source at one moment. */
     private record SourceState(List<Digest> digests, long writes, long nextTransaction) {
@@ -100,8 +93,7 @@ final class Validation {
                 notes.add(table.name() + " has other values than the source");
             }
         }
-        List<String> lost = new ArrayList<>(structure);
-        structure(target).forEach(lost::remove);
+        List<String> lost = Indexes.surplus(structure, structure(target));
         notes.addAll(lost);
         Status status = !countsAgree
                 ? Status.fail("count mismatch")
@@ -115,20 +107,26 @@ final class Validation {
         Comparison comparison = Comparison.of(table, copy, hash);
         comparison.changedTypes().forEach(change -> notes.add(table.name() + ": " + change));
         comparison.missingColumns().forEach(column -> notes.add(table.name() + " lacks the column " + column));
-        try {
-            return comparison.target().digest(target);
-        } catch (DatabaseFailure e) {
-            if (comparison.changedTypes().isEmpty() || e.isTransient()) {
-                throw e;
-            }
-            notes.add(table.name() + " has a value that does not cast back to the source's type");
-            return new Digest(target.number("SELECT count(*) FROM " + copy.from()), BigInteger.ZERO);
-        }
+        return comparison.digestOfTarget(target);
     }
 
+    /** What a method must leave standing, each as the note for its loss. */
     private List<String> structure(Session target) {
-        return target.texts(STRUCTURE.formatted(MEMBERS.formatted(
-                Sql.texts(tables.stream().map(table -> table.name().sql()).toList()))));
+        Map<Long, String> members = new LinkedHashMap<>();
+        List<String> structure = new ArrayList<>();
+        target.each(
+                MEMBERS.formatted(Sql.texts(
+                        tables.stream().map(table -> table.name().sql()).toList())),
+                row -> {
+                    members.put(row.getLong(1), row.getString(2));
+                    if (row.getBoolean(3)) {
+                        structure.add(row.getString(2) + " was left unlogged");
+                    }
+                });
+        Indexes indexes = new Indexes(target, members.keySet());
+        members.forEach((oid, name) ->
+                indexes.of(oid).forEach(index -> structure.add(name + ": the " + index + " is missing or invalid")));
+        return structure;
     }
 
     private SourceState readSource() {

@@ -87,7 +87,7 @@ record Workload(
                 dataset == null || seededOrigin.isEmpty()
                         ? dumped(source, oids)
                         : Seeder.SETTINGS + dataset.definition() + dataset.indexes(),
-                source.text("SHOW server_encoding"),
+                source.encoding(),
                 ownSource);
     }
 
@@ -117,7 +117,7 @@ record Workload(
                 + definitions.stream()
                         .map(Definition::sql)
                         .collect(joining())
-                        .replaceAll("(?m)^SET LOCAL default_tablespace = .*;$", "");
+                        .replaceAll(Definition.TABLESPACE.pattern(), "");
     }
 
     long bytes() {

@@ -5,10 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import etlbench.files.Folders;
 import etlbench.postgres.Fingerprint;
-import etlbench.postgres.Programs;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,48 +46,43 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
         return provider.toolVersion(sourceVersion);
     }
 
-    /** Archives the classes that a run loads, already parsed and verified. Without it a run is only slower to start. */
     @Override
     public void prepare(Rehearsal rehearsal) {
-        Path archive = archive();
-        if (Files.exists(archive)) {
-            return;
-        }
-        Path folder = requireNonNull(archive.getParent());
-        Folders.delete(folder);
-        Path classes = folder.resolve("classes.txt");
-        Path draft = folder.resolve("draft.jsa");
-        Folders.replace(classes, "");
-        if (rehearsal.run(java("-XX:DumpLoadedClassList=" + classes))
-                && Programs.run(java(
-                                        "-Xshare:dump",
-                                        "-XX:SharedClassListFile=" + classes,
-                                        "-XX:SharedArchiveFile=" + draft))
-                                .exitCode()
-                        == 0) {
-            try {
-                Files.move(draft, archive);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+        ClassArchive archive = new ClassArchive(archive());
+        if (!Files.exists(archive.file())) {
+            Folders.delete(requireNonNull(archive.file().getParent()));
+            Folders.replace(archive.classList(), "");
+            if (rehearsal.run(worker("-XX:DumpLoadedClassList=" + archive.classList()))) {
+                archive.create(joinedClassPath());
             }
         }
     }
 
     @Override
     public ProcessBuilder command() {
-        return Files.exists(archive()) ? java("-XX:SharedArchiveFile=" + archive()) : java();
+        return Files.exists(archive()) ? worker("-XX:SharedArchiveFile=" + archive()) : worker();
     }
 
-    private ProcessBuilder java(String... options) {
+    private ProcessBuilder worker(String... archiveOptions) {
+        List<String> options = new ArrayList<>(provider.jvmOptions());
+        options.addAll(List.of(archiveOptions));
+        List<String> command = java(joinedClassPath(), options);
+        command.addAll(List.of(WORKER, provider.getClass().getName()));
+        return new ProcessBuilder(command);
+    }
+
+    /** The start of a command for this same JVM, with the engine's options and then these. */
+    static List<String> java(String classPath, List<String> options) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("@" + ownJar().resolveSibling("classes/jvm/engine.options"));
-        command.addAll(provider.jvmOptions());
-        command.addAll(List.of(options));
-        command.add("-Duser.home=" + System.getProperty("user.home"));
-        command.addAll(List.of("-cp", classPath().stream().map(Path::toString).collect(joining(File.pathSeparator))));
-        command.addAll(List.of(WORKER, provider.getClass().getName()));
-        return new ProcessBuilder(command);
+        command.addAll(options);
+        command.addAll(List.of("-Duser.home=" + System.getProperty("user.home"), "-cp", classPath));
+        return command;
+    }
+
+    private String joinedClassPath() {
+        return classPath().stream().map(Path::toString).collect(joining(File.pathSeparator));
     }
 
     private List<Path> classPath() {

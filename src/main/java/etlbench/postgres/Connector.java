@@ -91,6 +91,7 @@ public final class Connector {
         properties.setProperty("ApplicationName", "bench");
         properties.setProperty("assumeMinServerVersion", Integer.toString(OLDEST_VERSION));
         properties.setProperty("tcpKeepAlive", "true");
+        properties.setProperty("socketFactory", KeepAliveSockets.class.getName());
         // Until the session is set up, so that a server that accepts and then says nothing cannot hang us.
         properties.setProperty("socketTimeout", "20");
         // Statements without parameters then reach the server as written, several at a time, with any ? left alone.

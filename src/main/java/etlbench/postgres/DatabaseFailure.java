@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import etlbench.failure.Failure;
 import java.sql.SQLException;
+import java.util.function.Supplier;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -27,12 +28,31 @@ public final class DatabaseFailure extends Failure {
     /** The server's own words, without the detail and context lines, which quote users' values. */
     static String reason(SQLException cause) {
         ServerErrorMessage server = cause instanceof PSQLException error ? error.getServerErrorMessage() : null;
-        return String.valueOf(server == null ? cause.getMessage() : server.getMessage());
+        if (server == null) {
+            return String.valueOf(cause.getMessage());
+        }
+        // Running out of locks is the one error whose fix is only in the hint.
+        return server.getMessage()
+                + ("53200".equals(server.getSQLState()) && server.getHint() != null ? ". " + server.getHint() : "");
     }
 
     /** The same failure, with what was being done in front. */
     public DatabaseFailure during(String work) {
         return new DatabaseFailure(category(), work + ": " + getMessage(), state, this);
+    }
+
+    /** Does the work, and says what it was if it fails. */
+    public static <T> T during(String work, Supplier<T> doing) {
+        try {
+            return doing.get();
+        } catch (DatabaseFailure e) {
+            throw e.during(work);
+        }
+    }
+
+    /** Whether a row met another in a unique index or an exclusion constraint. */
+    public boolean isDuplicate() {
+        return is("23505") || is("23P01");
     }
 
     /** Whether the SQLSTATE is this one, or in this class. */

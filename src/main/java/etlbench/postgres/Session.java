@@ -1,5 +1,8 @@
 package etlbench.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,8 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
+import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.TransactionState;
 
@@ -37,6 +42,7 @@ public final class Session implements AutoCloseable {
     }
 
     private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();
+    private static volatile boolean aborted;
 
     private final Endpoint endpoint;
     private final Connection connection;
@@ -50,7 +56,13 @@ public final class Session implements AutoCloseable {
 
     /** For Ctrl-C: a thread that waits for a server cannot be interrupted in any other way. */
     public static void abortAll() {
+        aborted = true;
         List.copyOf(OPEN).forEach(Session::abort);
+    }
+
+    /** Whether a lost connection is the user's own doing. */
+    public static boolean areAborted() {
+        return aborted;
     }
 
     public static Session open(Endpoint endpoint, Side side) {
@@ -66,12 +78,17 @@ public final class Session implements AutoCloseable {
         return call(() -> connection.getMetaData().getDatabaseMajorVersion());
     }
 
+    public String encoding() {
+        return call(() -> requireNonNull(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding")));
+    }
+
     public CopyManager copyManager() {
         return call(() -> connection.unwrap(PGConnection.class).getCopyAPI());
     }
 
     /** Runs one or more statements in one round trip, and returns how many rows the first one changed. */
     public long execute(String sql) {
+        requireOpen();
         return call(() -> {
             try (Statement statement = connection.createStatement()) {
                 statement.setEscapeProcessing(false);
@@ -132,23 +149,41 @@ public final class Session implements AutoCloseable {
         return list(sql, row -> row.getBoolean(1), parameters).get(0);
     }
 
+    /** The rows of a query as lines of COPY text, one at a time and then null. Read them all before the next statement. */
+    public Supplier<@Nullable String> lines(String query) {
+        CopyOut copy = call(() -> copyManager().copyOut("COPY (" + query + ") TO STDOUT"));
+        return () -> call(() -> Optional.ofNullable(copy.readFromCopy()))
+                .map(line -> new String(line, 0, line.length - 1, UTF_8))
+                .orElse(null);
+    }
+
     /** Does the work whole or not at all. Inside a transaction, a failure leaves that transaction usable. */
     public <T> T attempt(Supplier<T> work) {
+        return enclose("", work, true);
+    }
+
+    /** Does work that changes nothing, under {@code SET LOCAL} settings that end with it. */
+    public <T> T reading(String settings, Supplier<T> work) {
+        return enclose(settings, work, false);
+    }
+
+    private <T> T enclose(String settings, Supplier<T> work, boolean keep) {
         boolean nested =
                 call(() -> connection.unwrap(BaseConnection.class).getTransactionState()) != TransactionState.IDLE;
-        execute(nested ? "SAVEPOINT attempt" : "BEGIN");
+        String rollback = nested ? "ROLLBACK TO attempt; RELEASE attempt" : "ROLLBACK";
+        execute((nested ? "SAVEPOINT attempt;" : "BEGIN;") + settings);
         T result;
         try {
             result = work.get();
         } catch (RuntimeException e) {
             try {
-                execute(nested ? "ROLLBACK TO attempt; RELEASE attempt" : "ROLLBACK");
+                execute(rollback);
             } catch (DatabaseFailure alsoLost) {
                 e.addSuppressed(alsoLost);
             }
             throw e;
         }
-        execute(nested ? "RELEASE attempt" : "COMMIT");
+        execute(!keep ? rollback : nested ? "RELEASE attempt" : "COMMIT");
         return result;
     }
 
@@ -162,12 +197,7 @@ public final class Session implements AutoCloseable {
 
     /** Does the work where names mean what they do for this role in psql. */
     public <T> T withUsersSearchPath(Supplier<T> work) {
-        return attempt(() -> {
-            execute("SET LOCAL search_path TO DEFAULT");
-            T result = work.get();
-            execute("SET LOCAL search_path = pg_catalog");
-            return result;
-        });
+        return reading("SET LOCAL search_path TO DEFAULT", work);
     }
 
     /** Asks the server to stop the running statement, and cuts the connection. Safe from any thread, and mid-COPY. */
@@ -191,6 +221,13 @@ public final class Session implements AutoCloseable {
             connection.close();
         } catch (SQLException alreadyLost) {
             // The server rolls back whatever was open.
+        }
+    }
+
+    /** The driver would wait for ever for a COPY that was cut off. */
+    private void requireOpen() {
+        if (!OPEN.contains(this)) {
+            throw DatabaseFailure.of(endpoint, new SQLException("The connection was closed.", "08003"));
         }
     }
 

@@ -1,5 +1,11 @@
 package etlbench.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
@@ -37,6 +43,15 @@ public final class Sql {
 
     public static String literal(@Nullable String value) {
         return value == null ? "NULL" : "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+
+    /** A file of SQL that lies beside a class. */
+    public static String script(Class<?> owner, String name) {
+        try (InputStream script = requireNonNull(owner.getResourceAsStream(name + ".sql"))) {
+            return new String(script.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** An {@code oid[]} constant. */

@@ -1,5 +1,7 @@
 package etlbench.progress;
 
+import java.util.function.Supplier;
+
 /** Where long work says what it is doing. Any thread may call it. */
 public interface Progress {
     Progress SILENT = new Progress() {
@@ -15,4 +17,11 @@ public interface Progress {
 
     /** How far the work has come. The next status replaces it, and a reader may never see it. */
     void status(String line);
+
+    /** The same for a line that costs something to put together. */
+    default void status(Supplier<String> line) {
+        if (this != SILENT) {
+            status(line.get());
+        }
+    }
 }

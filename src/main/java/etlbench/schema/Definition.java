@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * One entry of a dump: the SQL that makes an object, or a part of one.
@@ -26,6 +27,9 @@ public record Definition(
     /** The OID of {@code pg_class}. */
     public static final long RELATIONS = 1259;
 
+    /** The line that says where a table or an index goes. */
+    public static final Pattern TABLESPACE = Pattern.compile("(?m)^SET LOCAL default_tablespace = (.*);$");
+
     public boolean isRelation(Collection<Long> oids) {
         return catalog == RELATIONS && oids.contains(oid);
     }
@@ -37,6 +41,8 @@ public record Definition(
     /** Such as {@code index public.film_title}. */
     @Override
     public String toString() {
-        return kind.toLowerCase(Locale.ROOT) + " " + (schema.equals("-") ? "" : schema + ".") + name;
+        return kind.toLowerCase(Locale.ROOT)
+                        .replace("fk constraint", "foreign key")
+                        .replace("acl", "grants on") + " " + (schema.equals("-") ? "" : schema + ".") + name;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import etlbench.failure.Failure;
 import etlbench.files.TemporaryFolder;
 import etlbench.postgres.Programs;
+import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import java.io.IOException;
@@ -97,6 +98,7 @@ public final class Dump {
                     "--lock-wait-timeout=60s",
                     "--no-sync",
                     "--file=" + archive));
+            arguments.add("--exclude-schema=" + Relations.LEDGER_PREFIX + "?".repeat(16));
             arguments.addAll(dumpArguments);
             source.each(
                     UNREADABLE,

@@ -5,8 +5,9 @@ import static etlbench.postgres.Sql.literal;
 import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
-import etlbench.postgres.Table;
+import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,36 +17,54 @@ import java.util.Map;
 /**
  * What a job has done so far, kept in a schema of its own in the target. An entry commits in the same transaction as the
  * work that it records, so the two agree after any kill or crash.
+ *
+ * @param job the job's description; the same one finds the same ledger again
  */
-public final class Ledger {
+public record Ledger(String job, String schema) {
     private static final int FORMAT_VERSION = 1;
-    private static final String PREFIX = "bench_ledger_";
 
-    /** A regular expression for the names of ledgers' schemas. */
-    public static final String SCHEMA_PATTERN = "^" + PREFIX + "[0-9a-f]{16}$";
+    // Any role may see which tables are taken. The rest may quote keys and definitions, and stays private.
+    private static final String DEFINITION = """
+            CREATE SCHEMA %1$s;
+            COMMENT ON SCHEMA %1$s IS 'The progress of an unfinished copy by bench. It goes when the copy ends.';
+            CREATE TABLE %1$s.job AS SELECT %2$d AS format_version, %3$s::text AS description, %4$s::text AS source;
+            CREATE TABLE %1$s.claim (
+                relation text PRIMARY KEY, definition text NOT NULL,
+                filled boolean NOT NULL DEFAULT false, repaired_rows bigint NOT NULL DEFAULT 0);
+            CREATE TABLE %1$s.piece (
+                relation text, origin text, start text, "end" text NOT NULL, rows bigint NOT NULL,
+                number bigint GENERATED ALWAYS AS IDENTITY, PRIMARY KEY (relation, origin, start));
+            CREATE TABLE %1$s.step (
+                number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+                phase text NOT NULL, subject text NOT NULL, sql text NOT NULL, fallback text, undo text);
+            CREATE TABLE %1$s.note (line text NOT NULL);
+            GRANT USAGE ON SCHEMA %1$s TO PUBLIC;
+            GRANT SELECT ON %1$s.job, %1$s.claim TO PUBLIC""";
 
-    private final String job;
-    private final String schema;
-
-    /** The same description finds the same ledger again. */
     public Ledger(String job) {
-        this.job = job;
-        this.schema = PREFIX + Fingerprint.of(job);
+        this(job, Relations.LEDGER_PREFIX + Fingerprint.of(job));
     }
 
-    public String schema() {
-        return schema;
+    /** The ledgers of all unfinished jobs in a database. */
+    public static List<Ledger> all(Session session) {
+        return session
+                .texts(
+                        "SELECT nspname FROM pg_namespace WHERE nspname ~ ? AND starts_with(nspname, ?)",
+                        Relations.FOREIGN_SCHEMAS,
+                        Relations.LEDGER_PREFIX)
+                .stream()
+                .map(schema -> new Ledger(session.text("SELECT description FROM " + schema + ".job"), schema))
+                .toList();
     }
 
     /**
      * Makes this session the job's only owner until it closes, and ends the writers of an earlier attempt: a killed
      * client's last statement may still be running, and must not commit after the ledger has been read.
      */
-    public void claim(Session session) {
-        long writers = Fingerprint.lockKey(schema + " writers");
+    public void lock(Session session) {
         try {
             session.transaction(() -> session.execute(
-                    "SET LOCAL lock_timeout = '3s'; SELECT pg_advisory_lock(" + Fingerprint.lockKey(schema) + ")"));
+                    "SET LOCAL lock_timeout = '1s'; SELECT pg_advisory_lock(" + Fingerprint.lockKey(schema) + ")"));
         } catch (DatabaseFailure e) {
             throw e.is("55P03")
                     ? Failure.refused(
@@ -58,12 +77,16 @@ public final class Ledger {
                 SELECT pg_terminate_backend(pid) FROM pg_locks
                 WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::int8 << 32 | objid::int8) = %1$d
                   AND database = (SELECT oid FROM pg_database WHERE datname = current_database());
-                SELECT pg_advisory_lock(%1$d); SELECT pg_advisory_unlock(%1$d)""".formatted(writers));
+                SELECT pg_advisory_lock(%1$d); SELECT pg_advisory_unlock(%1$d)""".formatted(writersKey()));
     }
 
-    /** Marks a session as one of the job's writers, for the next {@link #claim} to find. */
+    /** Marks a session as one of the job's writers, for the next {@link #lock} to find. */
     public void enlist(Session session) {
-        session.execute("SELECT pg_advisory_lock_shared(" + Fingerprint.lockKey(schema + " writers") + ")");
+        session.execute("SELECT pg_advisory_lock_shared(" + writersKey() + ")");
+    }
+
+    private long writersKey() {
+        return Fingerprint.lockKey(schema + " writers");
     }
 
     public boolean exists(Session session) {
@@ -78,14 +101,13 @@ public final class Ledger {
         return true;
     }
 
-    public void create(Session session) {
-        session.execute("""
-                CREATE SCHEMA %1$s;
-                COMMENT ON SCHEMA %1$s IS 'The progress of an unfinished copy by bench. It goes when the copy ends.';
-                CREATE TABLE %1$s.job AS SELECT %2$d AS format_version, %3$s::text AS description;
-                CREATE TABLE %1$s.piece (
-                    relation text, origin text, start text, "end" text NOT NULL, rows bigint NOT NULL,
-                    number bigint GENERATED ALWAYS AS IDENTITY, PRIMARY KEY (relation, origin, start))""".formatted(schema, FORMAT_VERSION, literal(job)));
+    /** @param source what the job reads, for a later attempt to compare with its own */
+    public void create(Session session, String source) {
+        session.execute(DEFINITION.formatted(schema, FORMAT_VERSION, literal(job), literal(source)));
+    }
+
+    public String source(Session session) {
+        return session.text("SELECT source FROM " + schema + ".job");
     }
 
     /** The statement that records a piece. Recording one twice fails, and takes the doubled rows with it. */
@@ -104,10 +126,13 @@ public final class Ledger {
         return pieces;
     }
 
-    /** Empties a table that this job fills, and forgets its pieces. */
-    public void restart(Session session, Table table) {
-        session.transaction(() -> session.execute("TRUNCATE " + table.from() + "; DELETE FROM " + schema
-                + ".piece WHERE relation = " + literal(table.name().sql())));
+    /** Keeps lines for the summary, which a later attempt may be the one to print. */
+    public void note(Session session, List<String> lines) {
+        session.execute("INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + ")");
+    }
+
+    public List<String> notes(Session session) {
+        return session.texts("SELECT DISTINCT line FROM " + schema + ".note ORDER BY line");
     }
 
     /** Ends the job. This commit waits for the disk, which makes every earlier one durable too. */

@@ -3,9 +3,13 @@ package etlbench.verify;
 import static etlbench.postgres.Sql.identifier;
 
 import etlbench.postgres.Column;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Session;
 import etlbench.postgres.Table;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -15,39 +19,61 @@ import java.util.Set;
  * @param missingColumns the source's columns that the target lacks, which no digest covers
  * @param changedTypes a phrase for each column whose type differs
  */
-public record Comparison(HashedRows source, HashedRows target, List<String> missingColumns, List<String> changedTypes) {
+public record Comparison(
+        TablePair pair, HashedRows source, HashedRows target, List<String> missingColumns, List<String> changedTypes) {
+    /** The sum in the digest of a target that has a value which the source's type cannot hold. No rows add up to it. */
+    public static final BigInteger UNCASTABLE = BigInteger.ONE.shiftLeft(200);
+
     private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> FRACTIONS = Set.of("real", "double precision", "numeric");
 
+    /** Two whole tables. */
     public static Comparison of(Table source, Table target, RowHash hash) {
+        return of(TablePair.of(source, target), hash, false);
+    }
+
+    /** @param filterTarget whether the pair's condition holds for the target's rows too, or all of those count */
+    public static Comparison of(TablePair pair, RowHash hash, boolean filterTarget) {
         List<RowHash.Value> originals = new ArrayList<>();
         List<RowHash.Value> copies = new ArrayList<>();
         List<String> missing = new ArrayList<>();
         List<String> changed = new ArrayList<>();
-        for (Column original : source.columns()) {
-            Column copy = target.column(original.name()).orElse(null);
+        for (Column original : pair.source().columns()) {
+            Column copy = pair.copy().column(original.name()).orElse(null);
             if (copy == null) {
                 missing.add(original.name());
                 continue;
             }
             String name = identifier(original.name());
             originals.add(new RowHash.Value(name, original.baseType()));
-            boolean same =
-                    copy.type().equals(original.type()) && copy.baseType().equals(original.baseType());
+            boolean same = pair.isAlike(original.name());
             copies.add(new RowHash.Value(same ? name : castBack(name, copy, original), original.baseType()));
             if (!same) {
                 changed.add(original.name() + " is " + copy.type() + " instead of " + original.type());
             }
         }
-        return new Comparison(
-                new HashedRows(source, hash.of(originals), HashedRows.ALL),
-                new HashedRows(target, hash.of(copies), HashedRows.ALL),
-                missing,
-                changed);
+        Optional<String> filter = pair.condition().filter(condition -> filterTarget);
+        HashedRows target = new HashedRows(pair.from(pair.copy().from(), filter), hash.of(copies), filter.isPresent());
+        return new Comparison(pair, pair.sourceRows(hash.of(originals)), target, missing, changed);
+    }
+
+    public Digest digestOfTarget(Session session) {
+        try {
+            return target.digest(session);
+        } catch (DatabaseFailure e) {
+            if (changedTypes.isEmpty() || e.isTransient()) {
+                throw e;
+            }
+            return new Digest(
+                    new HashedRows(target.from(), "0", target.filtered())
+                            .digest(session)
+                            .rows(),
+                    UNCASTABLE);
+        }
     }
 
     /** SQL for a copied value as the source's type. The cast may fail, but it never rounds a difference away. */
-    private static String castBack(String value, Column copy, Column original) {
+    public static String castBack(String value, Column copy, Column original) {
         String type = original.baseType();
         // With no modifier, since that would cut a longer string or a finer time to fit.
         String throughText = value + "::text::" + type;

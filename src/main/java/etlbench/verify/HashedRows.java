@@ -1,27 +1,50 @@
 package etlbench.verify;
 
 import etlbench.postgres.Session;
-import etlbench.postgres.Table;
 import java.math.BigInteger;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
 
 /**
  * One side of a comparison.
  *
+ * @param from what follows FROM to read the rows that count; it ends inside a WHERE clause
  * @param hash SQL for a row's hash
- * @param condition SQL for the rows that count
+ * @param filtered whether {@code from} holds the user's SQL
  */
-public record HashedRows(Table table, String hash, String condition) {
-    public static final String ALL = "true";
+public record HashedRows(String from, String hash, boolean filtered) {
+    private static final String SETTINGS =
+            "SET LOCAL enable_seqscan = on; SET LOCAL max_parallel_workers_per_gather TO DEFAULT; SET LOCAL work_mem = '64MB';";
 
     /** Computed on the server; one row crosses the network. */
     public Digest digest(Session session) {
-        return session.withUsersSearchPath(() -> session.list(
-                        "SELECT count(*), coalesce(sum(" + hash + "), 0) " + fromWhere(),
-                        row -> new Digest(row.getLong(1), new BigInteger(row.getString(2))))
-                .get(0));
+        return reading(
+                session,
+                () -> session.list(
+                                "SELECT count(*), coalesce(sum(" + hash + "), 0) FROM " + from,
+                                row -> new Digest(row.getLong(1), new BigInteger(row.getString(2))))
+                        .get(0));
     }
 
-    public String fromWhere() {
-        return "FROM " + table.from() + " WHERE (" + condition + "\n)";
+    /** Only the rows with one of these hashes. */
+    public HashedRows among(long[] hashes) {
+        StringJoiner array = new StringJoiner(",", "'{", "}'::int8[]");
+        for (long value : hashes) {
+            array.add(Long.toString(value));
+        }
+        return and(hash + " IN (SELECT unnest(" + array + "))");
+    }
+
+    HashedRows and(String condition) {
+        return new HashedRows(from + " AND " + condition, hash, filtered);
+    }
+
+    /** The search path changes how some values print, so it is the user's only where the user's SQL needs it. */
+    public String settings() {
+        return SETTINGS + "SET LOCAL search_path " + (filtered ? "TO DEFAULT" : "= pg_catalog");
+    }
+
+    public <T> T reading(Session session, Supplier<T> work) {
+        return session.reading(settings(), work);
     }
 }

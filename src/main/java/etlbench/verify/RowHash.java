@@ -1,5 +1,6 @@
 package etlbench.verify;
 
+import etlbench.postgres.Batches;
 import etlbench.postgres.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +43,8 @@ public enum RowHash {
     public String of(List<Value> values) {
         if (values.size() > CHAIN_LENGTH) {
             List<Value> groups = new ArrayList<>();
-            for (int start = 0; start < values.size(); start += CHAIN_LENGTH) {
-                groups.add(new Value(of(values.subList(start, Math.min(start + CHAIN_LENGTH, values.size()))), "hash"));
+            for (List<Value> group : Batches.of(values, CHAIN_LENGTH)) {
+                groups.add(new Value(of(group), "hash"));
             }
             return of(groups);
         }

@@ -121,6 +121,10 @@ final class RowCursor {
                 + ") OVERRIDING SYSTEM VALUE VALUES " + String.join(",", Collections.nCopies(rowCount, row));
     }
 
+    int width() {
+        return types.length;
+    }
+
     boolean next() throws SQLException {
         return rows.next();
     }

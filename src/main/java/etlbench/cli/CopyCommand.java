@@ -1,0 +1,121 @@
+package etlbench.cli;
+
+import etlbench.copy.Abandonment;
+import etlbench.copy.Copy;
+import etlbench.copy.CopyRequest;
+import etlbench.copy.Plan;
+import etlbench.copy.Summary;
+import etlbench.failure.Failure;
+import etlbench.postgres.Endpoint;
+import etlbench.postgres.Endpoints;
+import etlbench.verify.Selection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        description =
+                "Copy tables, schemas or a whole database, and prove the result. After a kill, the same command continues.",
+        footer = {
+            "  bench copy --source postgresql://reader@old/shop --target postgresql://owner@new/shop",
+            "  bench copy --table orders --sync"
+        })
+final class CopyCommand implements Callable<Integer> {
+    @Mixin
+    private ConnectionOptions connections;
+
+    @Mixin
+    private SelectionOptions selection;
+
+    @Option(
+            names = "--dry-run",
+            description = "Print the plan and the sizes, or how far a stopped copy got. Change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--sync", description = "Make tables that hold other rows equal, by sending only what differs.")
+    private boolean sync;
+
+    @Option(
+            names = "--overwrite",
+            description = "Replace the rows of such tables, and their definitions where those no longer fit.")
+    private boolean overwrite;
+
+    @Option(names = "--abandon", description = "Undo a stopped copy of the same selection.")
+    private boolean abandon;
+
+    @Option(
+            names = "--no-owner",
+            description = "Create objects as the target's role, without the source's owners and grants.")
+    private boolean noOwner;
+
+    @Option(names = "--no-verify", description = "Skip the final comparison. A resumed copy is compared all the same.")
+    private boolean noVerify;
+
+    @Option(
+            names = "--max-rate",
+            paramLabel = "SIZE",
+            converter = Quantities.Size.class,
+            description = "Read at most this much in a second, such as 50m.")
+    private @Nullable Long maxRate;
+
+    @Override
+    public Integer call() {
+        if ((sync && overwrite) || (abandon && dryRun)) {
+            throw Failure.refused(
+                    sync && overwrite
+                            ? "Pass either --sync or --overwrite, not both."
+                            : "Pass either --abandon or --dry-run, not both.");
+        }
+        if (abandon) {
+            return abandon();
+        }
+        Selection selected = selection.selection();
+        Endpoints endpoints = connections.both();
+        CopyRequest.Mode mode =
+                sync ? CopyRequest.Mode.SYNC : overwrite ? CopyRequest.Mode.OVERWRITE : CopyRequest.Mode.REFUSE;
+        Copy copy = new Copy(
+                new CopyRequest(
+                        endpoints,
+                        selected,
+                        mode,
+                        selection.jobs(),
+                        !noOwner,
+                        !noVerify,
+                        maxRate == null ? OptionalLong.empty() : OptionalLong.of(maxRate),
+                        OptionalLong.empty()),
+                Terminal.STDERR);
+        if (dryRun) {
+            Terminal.STDERR.result(CopyText.plan(copy.plan()));
+            return Main.DONE;
+        }
+        long start = System.nanoTime();
+        Summary summary = copy.run(plan -> announce(plan, endpoints.target()));
+        Terminal.STDERR.result(CopyText.summary(summary, (System.nanoTime() - start) / 1e9));
+        return Main.DONE;
+    }
+
+    private static void announce(Plan plan, Endpoint target) {
+        if (plan.resumes()) {
+            Terminal.STDERR.note(CopyText.resuming(plan));
+        }
+        if (plan.destroys()) {
+            Terminal.STDERR.note(CopyText.warning(plan, target));
+            if (!Terminal.STDERR.agrees("Go on?")) {
+                throw Failure.refused("Nothing was changed.");
+            }
+        }
+    }
+
+    private int abandon() {
+        Optional<List<String>> left =
+                new Abandonment(connections.target(), selection.selection(), Terminal.STDERR).run();
+        Terminal.STDERR.result(left.map(notes -> "The copy is undone.\n" + CopyText.notes(notes))
+                .orElse("There is no unfinished copy to undo.\n"));
+        return Main.DONE;
+    }
+}

@@ -1,0 +1,94 @@
+package etlbench.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import etlbench.copy.Plan;
+import etlbench.copy.Summary;
+import etlbench.postgres.Endpoint;
+import etlbench.progress.Units;
+import etlbench.report.TextTable;
+import etlbench.sink.CopyFormat;
+import etlbench.verify.LargeObjects;
+import java.util.List;
+import java.util.Set;
+
+/** What {@code bench copy} prints. */
+final class CopyText {
+    private CopyText() {}
+
+    static String plan(Plan plan) {
+        TextTable table = new TextTable(Set.of(0, 1, 3), "Table", "Action", "Size", "Format", "Rows so far", "Left");
+        for (Plan.Entry entry : plan.tables()) {
+            table.add(
+                    entry.pair().targetName().toString(),
+                    entry.action().toString(),
+                    Units.bytes((double) entry.pair().source().bytes()),
+                    entry.format() == CopyFormat.BINARY ? "binary" : "text",
+                    Units.count(entry.rowsSoFar()),
+                    Units.bytes((double) entry.bytesLeft()));
+        }
+        long objects = plan.steps().stream().filter(step -> step.undo() != null).count();
+        LargeObjects large = plan.largeObjects();
+        return (plan.resumes() ? resuming(plan) + "\n\n" : "") + table + "\n"
+                + Units.count(plan.tables().size(), "table") + ", " + Units.bytes((double) bytesLeft(plan))
+                + " to read, with " + Units.count(plan.jobs(), "worker") + ".\n"
+                + (objects == 0 ? "" : Units.count(objects, "object") + " to create.\n")
+                + (large.areEqual()
+                        ? ""
+                        : Units.count(
+                                        (long) large.missing().size()
+                                                + large.changed().size(),
+                                        "large object") + " to send, and "
+                                + large.extra().size() + " to delete.\n")
+                + notes(plan.notes().stream()
+                        .map(note -> note.replaceFirst(" (was|were) (left behind|created)", " would be $2"))
+                        .toList())
+                + "This was a dry run: nothing was changed.\n";
+    }
+
+    static String resuming(Plan plan) {
+        long bytes = plan.tables().stream()
+                .mapToLong(entry -> entry.pair().source().bytes())
+                .sum();
+        return "An earlier copy stopped at " + (bytes == 0 ? 100 : 100 - 100 * bytesLeft(plan) / bytes) + "%, with "
+                + Units.count(
+                        plan.tables().stream().mapToLong(Plan.Entry::rowsSoFar).sum(), "row")
+                + " in the target. This command resumes it.";
+    }
+
+    static String warning(Plan plan, Endpoint target) {
+        int largeObjects = plan.largeObjects().changed().size()
+                + plan.largeObjects().extra().size();
+        return "This changes data in the database " + target.database() + " on " + target.address() + ":"
+                + plan.tablesThat(Plan.Action::destroys).stream()
+                        .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action())
+                        .collect(joining())
+                + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete");
+    }
+
+    static String summary(Summary summary, double seconds) {
+        String tables = Units.count(summary.tables(), "table");
+        String sequences = summary.sequencesAdvanced() == 0
+                ? ""
+                : "Advanced " + Units.count(summary.sequencesAdvanced(), "sequence") + ".\n";
+        if (!summary.changed()) {
+            return "Verified: the target already equals the source in " + tables + ". No row was changed.\n" + sequences
+                    + notes(summary.notes());
+        }
+        return "Sent " + Units.count(summary.rowsSent(), "row") + " (" + Units.bytes((double) summary.bytesSent())
+                + ") for " + tables + " in " + Units.seconds(seconds) + ".\n"
+                + sequences
+                + (summary.verifiedTables() == summary.tables()
+                        ? "Verified: the target equals one snapshot of the source.\n"
+                        : "Not verified, as --no-verify asks. bench verify can compare them later.\n")
+                + notes(summary.notes());
+    }
+
+    static String notes(List<String> notes) {
+        return notes.stream().map(note -> "Note: " + note + ".\n").collect(joining());
+    }
+
+    private static long bytesLeft(Plan plan) {
+        return plan.tables().stream().mapToLong(Plan.Entry::bytesLeft).sum();
+    }
+}

@@ -1,0 +1,140 @@
+package etlbench.copy;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import etlbench.postgres.Batches;
+import etlbench.postgres.Crew;
+import etlbench.postgres.Relation;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import etlbench.postgres.TableName;
+import etlbench.progress.Progress;
+import etlbench.sink.Ledger;
+import etlbench.sink.Step;
+import etlbench.sink.Steps;
+import etlbench.verify.Sequences;
+import etlbench.verify.TablePair;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** What follows the rows and the keys: sequences, statistics, and the transaction that ends the job. */
+final class Finish {
+    // Each materialized view after all that it reads, through any views between them.
+    private static final String REFRESH_ORDER = """
+            WITH RECURSIVE reads(view, relation, depth) AS (
+                SELECT v, v, 0 FROM unnest(%s) v
+                UNION
+                SELECT view, refobjid, depth + 1 FROM reads JOIN pg_rewrite r ON ev_class = relation
+                JOIN pg_depend ON classid = r.tableoid AND objid = r.oid AND refclassid = 'pg_class'::regclass AND refobjid <> relation
+                WHERE depth < 100
+            )
+            SELECT view::regclass FROM reads GROUP BY view ORDER BY max(depth), view""";
+
+    private final Survey survey;
+    private final List<Sequences.Pair> sequences;
+    private final Map<Long, Sequences.Position> positions;
+
+    /** Reads what it needs of the source, which may go afterwards. */
+    Finish(Survey survey) {
+        this.survey = survey;
+        this.sequences = Sequences.pair(survey.scope(), survey.source(), survey.target(), survey.targets());
+        this.positions = Sequences.positions(
+                survey.source(), sequences.stream().map(Sequences.Pair::source).toList());
+    }
+
+    /** Never backwards: the target may have handed the numbers out. Returns how many moved. */
+    int advanceSequences(Session target, List<String> notes) {
+        Map<Long, Sequences.Position> current = Sequences.positions(
+                target,
+                sequences.stream().flatMap(pair -> pair.target().stream()).toList());
+        List<String> statements = new ArrayList<>();
+        for (Sequences.Pair pair : sequences) {
+            Sequences.Position wanted =
+                    requireNonNull(positions.get(pair.source().oid()));
+            long oid = pair.target().map(Relation::oid).orElse(0L);
+            if (pair.target().isEmpty()) {
+                notes.add("the sequence " + pair.source().name()
+                        + " was left behind, since the target's table does not use one");
+            } else if (wanted.lead(requireNonNull(current.get(oid))) > 0) {
+                current.put(oid, wanted);
+                statements.add("SELECT setval(" + oid + "::oid, '" + wanted.last() + "', " + wanted.called() + ")");
+            }
+        }
+        Batches.of(statements, 500).forEach(batch -> target.execute(String.join(";", batch)));
+        return statements.size();
+    }
+
+    void analyze(Crew crew, List<TablePair> changed, Progress progress) {
+        Set<TableName> tables = new LinkedHashSet<>();
+        changed.forEach(pair -> tables.add(pair.targetName()));
+        // Autovacuum never analyzes a partitioned table, and analyzing one covers its partitions.
+        for (Relation table : survey.scope().tables()) {
+            survey.targets()
+                    .find(survey.scope().targetName(table))
+                    .filter(Relation::isPartitioned)
+                    .ifPresent(parent -> {
+                        if (tables.removeAll(survey.targets().withDescendants(parent).stream()
+                                .map(Relation::name)
+                                .collect(toSet()))) {
+                            tables.add(parent.name());
+                        }
+                    });
+        }
+        progress.status("Analyzing");
+        crew.each(
+                List.copyOf(tables),
+                (member, table) -> member.target()
+                        .execute("BEGIN; SET LOCAL synchronous_commit = off; SET LOCAL search_path TO DEFAULT; ANALYZE "
+                                + table.sql() + "; COMMIT"));
+    }
+
+    /**
+     * Switches everything on and drops the ledger, all or nothing. Returns the notes for the summary. Materialized views
+     * are refreshed with their owners' rights, so after the grants; event triggers would see this DDL, so they come last.
+     */
+    List<String> commit(Session target, Ledger ledger, Progress progress) {
+        Steps steps = new Steps(ledger);
+        return target.attempt(() -> {
+            List<String> notes = new ArrayList<>(ledger.notes(target));
+            List<String> views = target.texts(REFRESH_ORDER.formatted(Sql.oids(materializedViews())));
+            Map<Step.Phase, List<Steps.Owed>> owed = new HashMap<>();
+            EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING)
+                    .forEach(phase -> owed.put(phase, steps.owed(target, phase)));
+            ledger.drop(target);
+            Consumer<Step.Phase> run = phase -> requireNonNull(owed.get(phase))
+                    .forEach(next -> Steps.perform(target, next.step()).ifPresent(notes::add));
+            run.accept(Step.Phase.ENABLE);
+            run.accept(Step.Phase.FINISH);
+            for (String view : views) {
+                progress.status("Refreshing: " + view);
+                Steps.perform(
+                        target,
+                        new Step(
+                                Step.Phase.FINISH,
+                                "the rows of " + view,
+                                "SET LOCAL search_path TO DEFAULT; SET LOCAL row_security = on; REFRESH MATERIALIZED VIEW "
+                                        + view + "; ANALYZE " + view));
+            }
+            run.accept(Step.Phase.EVENT_TRIGGER);
+            run.accept(Step.Phase.SETTING);
+            return notes;
+        });
+    }
+
+    private List<Long> materializedViews() {
+        return survey.scope().selected().stream()
+                .filter(view ->
+                        view.kind() == 'm' && view.populated() && survey.scope().wantsRows(view))
+                .flatMap(view -> survey.targets().find(view.name()).stream())
+                .filter(view -> view.kind() == 'm')
+                .map(Relation::oid)
+                .toList();
+    }
+}

@@ -1,0 +1,104 @@
+package etlbench.copy;
+
+import static etlbench.postgres.Sql.identifier;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Relation;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import etlbench.postgres.Table;
+import etlbench.verify.LargeObjects;
+import etlbench.verify.Sequences;
+import etlbench.verify.TablePair;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** The checks on roles and servers that can refuse a copy, whatever its tables hold. */
+record Guards(Survey survey) {
+    /** Host names can differ for one server, so the source takes a lock and the target looks for it. */
+    static void refuseSameDatabase(Session source, Session target) {
+        long key = Fingerprint.lockKey(UUID.randomUUID().toString());
+        source.execute("SELECT pg_advisory_lock(" + key + ")");
+        boolean same = !target.holds("SELECT pg_try_advisory_xact_lock(" + key + ")");
+        source.execute("SELECT pg_advisory_unlock(" + key + ")");
+        if (same) {
+            throw Failure.refused("The source and the target are the same database, "
+                    + source.endpoint().database() + ".");
+        }
+        String database = "SELECT oid FROM pg_database WHERE datname = current_database()";
+        if (source.holds("SELECT pg_is_in_recovery()")
+                && source.number(database) == target.number(database)
+                && Survey.systemIdentifier(source)
+                        .filter(system -> Survey.systemIdentifier(target).equals(Optional.of(system)))
+                        .isPresent()) {
+            throw Failure.refused("The source is a standby of the target, so they are the same database.");
+        }
+    }
+
+    List<String> problems() {
+        Session target = survey.target();
+        String reader = survey.source().endpoint().user();
+        String writer = target.endpoint().user();
+        List<String> problems = new ArrayList<>(survey.scope().unreadable(reader));
+        if (target.holds("SELECT pg_is_in_recovery()")) {
+            problems.add("The target is a standby, which cannot be written to.");
+        } else if (!target.holds("SELECT has_database_privilege(current_database(), 'CREATE')")) {
+            problems.add(
+                    writer + " may not create the ledger's schema on the target. Run there: GRANT CREATE ON DATABASE "
+                            + identifier(target.endpoint().database()) + " TO " + identifier(writer) + ";");
+        }
+        for (Relation table : survey.scope().tables()) {
+            survey.targets()
+                    .find(survey.scope().targetName(table))
+                    .flatMap(copy -> fault(copy, writer))
+                    .ifPresent(problems::add);
+        }
+        for (TablePair pair : survey.pairs()) {
+            pair.conditionFault(survey.source()).ifPresent(problems::add);
+        }
+        String heaps = Sql.oids(survey.pairs().stream()
+                .flatMap(pair -> pair.source().heaps().stream())
+                .map(Table.Heap::oid)
+                .toList());
+        survey.source()
+                .texts(
+                        "SELECT oid::regclass FROM pg_class WHERE relpersistence = 'u' AND pg_is_in_recovery() AND oid = ANY ("
+                                + heaps + ")")
+                .forEach(
+                        table -> problems.add(
+                                table
+                                        + " is unlogged, so the source, a standby, has none of its rows. Use --exclude-data, or the primary."));
+        for (Sequences.Pair pair : Sequences.pair(survey.scope(), survey.source(), target, survey.targets())) {
+            if (!pair.source().readable()) {
+                problems.add(reader + " may not read the sequence "
+                        + pair.source().name() + " on the source. Grant it SELECT.");
+            }
+            pair.target()
+                    .filter(sequence -> !sequence.owned())
+                    .ifPresent(sequence ->
+                            problems.add(writer + " does not own the sequence " + sequence.name() + " on the target."));
+        }
+        if (survey.request().selection().isWholeDatabase()) {
+            LargeObjects.unreadable(survey.source()).ifPresent(problems::add);
+            LargeObjects.unreadable(target).ifPresent(problems::add);
+        }
+        return problems;
+    }
+
+    private static Optional<String> fault(Relation copy, String writer) {
+        if (!copy.isTable()) {
+            return Optional.of(copy.name() + " is not a table on the target.");
+        }
+        if (!copy.owned() || !copy.readable()) {
+            return Optional.of(writer + " does not own " + copy.name()
+                    + " on the target, and so cannot set its indexes and triggers aside.");
+        }
+        return copy.hidesRows()
+                ? Optional.of("Row-level security is forced on " + copy.name()
+                        + " on the target, which would hide rows from " + writer + ". Use a role with BYPASSRLS.")
+                : Optional.empty();
+    }
+}

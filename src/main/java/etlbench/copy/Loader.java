@@ -1,0 +1,89 @@
+package etlbench.copy;
+
+import etlbench.postgres.Crew;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Relation;
+import etlbench.postgres.Session;
+import etlbench.sink.Claims;
+import etlbench.sink.Ledger;
+import etlbench.sink.Piece;
+import etlbench.sink.SetAside;
+import etlbench.sink.Sink;
+import etlbench.verify.TablePair;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Fills tables range by range, with their indexes and guards out of the way. */
+record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge gauge) {
+    private record Task(Route route, Range range) {}
+
+    /**
+     * Sends whatever the ledger does not have yet.
+     *
+     * @param emptyFirst those of the tables that are to start from nothing
+     * @param resumed whether the ledger's pieces come from another snapshot, so that a comparison will follow
+     */
+    void load(List<TablePair> pairs, Collection<TablePair> emptyFirst, boolean resumed) {
+        if (pairs.isEmpty()) {
+            return;
+        }
+        Session target = crew.target();
+        SetAside setAside = new SetAside(ledger);
+        setAside.guards(target, pairs.stream().map(pair -> pair.copy().oid()).toList(), survey.completeHeaps());
+        emptyFirst.forEach(pair -> new Claims(ledger).empty(target, pair.copy()));
+
+        Map<String, List<Piece>> pieces = ledger.pieces(target);
+        boolean rawText = Route.needsRawText(survey.source(), target);
+        List<Task> tasks = new ArrayList<>();
+        List<Long> worthIndexingLater = new ArrayList<>();
+        for (TablePair pair : pairs) {
+            Route route = Route.of(pair, rawText);
+            List<Range> ranges = splitter.remaining(
+                            route, pieces.getOrDefault(pair.targetName().sql(), List.of()))
+                    .orElseThrow();
+            ranges.forEach(range -> tasks.add(new Task(route, range)));
+            // For a small table, dropping and building an index costs more than keeping it up. Partitions share theirs.
+            boolean partition = survey.targets()
+                    .find(pair.targetName())
+                    .filter(Relation::isPartition)
+                    .isPresent();
+            if (!ranges.isEmpty() && (partition || splitter.isLarge(pair.source()))) {
+                pair.copy().heaps().forEach(heap -> worthIndexingLater.add(heap.oid()));
+            }
+        }
+        setAside.indexes(target, worthIndexingLater);
+
+        gauge.begin(tasks.stream().mapToLong(task -> task.range().bytes()).sum());
+        crew.each(tasks, (member, task) -> send(member, task, resumed));
+    }
+
+    private void send(Crew.Member member, Task task, boolean resumed) {
+        AtomicLong sent = new AtomicLong();
+        Sink sink = new Sink(member.target(), ledger, (rows, bytes) -> {
+            sent.addAndGet(bytes);
+            gauge.sent(rows, bytes);
+        });
+        TablePair pair = task.route().pair();
+        String settings =
+                Splitter.PLANNER_SETTINGS + (pair.condition().isPresent() ? "; SET LOCAL search_path TO DEFAULT" : "");
+        try {
+            member.read(
+                    pair.source(),
+                    source -> source.reading(settings, () -> {
+                        task.range().send(source, sink);
+                        return true;
+                    }));
+        } catch (DatabaseFailure e) {
+            // A row that moved between two snapshots has met itself in an index that stayed. The repair sends the
+            // range.
+            if (!resumed || !e.isDuplicate() || !task.range().failsCleanly()) {
+                throw e.during("Copying " + pair.source().name());
+            }
+            member.target().execute("ROLLBACK");
+        }
+        gauge.finished(task.range().bytes(), sent.get());
+    }
+}

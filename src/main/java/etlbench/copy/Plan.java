@@ -1,0 +1,83 @@
+package etlbench.copy;
+
+import etlbench.sink.CopyFormat;
+import etlbench.sink.Step;
+import etlbench.verify.LargeObjects;
+import etlbench.verify.TablePair;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * What a copy is about to do. Making one changes nothing.
+ *
+ * @param resumes whether an earlier attempt left a ledger
+ * @param steps what to create, and what to grant at the end
+ * @param notes what will be left behind or come out differently
+ */
+public record Plan(
+        List<Entry> tables,
+        boolean resumes,
+        int jobs,
+        List<Step> steps,
+        LargeObjects largeObjects,
+        List<String> notes) {
+
+    /** What happens to one table. */
+    public enum Action {
+        CREATE("create and fill"),
+        FILL("fill"),
+        RESUME("resume"),
+        RESTART("start again"),
+        REPLACE_ROWS("replace the rows"),
+        REPLACE_TABLE("drop, create and fill"),
+        SYNC("repair what differs"),
+        KEEP("nothing: it is equal");
+
+        private final String phrase;
+
+        Action(String phrase) {
+            this.phrase = phrase;
+        }
+
+        /** Whether rows that were there before this copy may be lost. */
+        public boolean destroys() {
+            return this == REPLACE_ROWS || this == REPLACE_TABLE || this == SYNC;
+        }
+
+        /** Whether the table is filled range by range. */
+        boolean loads() {
+            return this != SYNC && this != KEEP;
+        }
+
+        @Override
+        public String toString() {
+            return phrase;
+        }
+    }
+
+    /**
+     * @param rowsSoFar what earlier attempts have put into the table
+     * @param bytesLeft how much of the source's table is still to be read
+     */
+    public record Entry(TablePair pair, Action action, CopyFormat format, long rowsSoFar, long bytesLeft) {}
+
+    public List<Entry> tablesThat(Predicate<Action> test) {
+        return tables.stream().filter(entry -> test.test(entry.action())).toList();
+    }
+
+    /** Whether it deletes or replaces anything that was there before. */
+    public boolean destroys() {
+        return !tablesThat(Action::destroys).isEmpty()
+                || (!resumes
+                        && !(largeObjects.changed().isEmpty()
+                                && largeObjects.extra().isEmpty()));
+    }
+
+    /** Whether there is nothing to do, except perhaps to move sequences on. */
+    boolean isEmpty() {
+        return !resumes
+                && steps.isEmpty()
+                && largeObjects.areEqual()
+                && tablesThat(action -> action != Action.KEEP).isEmpty();
+    }
+}

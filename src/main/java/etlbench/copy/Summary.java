@@ -1,0 +1,19 @@
+package etlbench.copy;
+
+import java.util.List;
+
+/**
+ * How a copy ended.
+ *
+ * @param rowsSent by this run, repairs included
+ * @param verifiedTables those whose digests were found equal on both sides
+ * @param notes what was left behind, or came out differently
+ */
+public record Summary(
+        int tables,
+        boolean changed,
+        long rowsSent,
+        long bytesSent,
+        int sequencesAdvanced,
+        int verifiedTables,
+        List<String> notes) {}

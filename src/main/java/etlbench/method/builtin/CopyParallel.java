@@ -1,0 +1,48 @@
+package etlbench.method.builtin;
+
+import etlbench.copy.Copy;
+import etlbench.copy.CopyRequest;
+import etlbench.method.JavaMethod;
+import etlbench.method.Job;
+import etlbench.postgres.Endpoints;
+import etlbench.progress.Progress;
+import etlbench.verify.Selection;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/** The engine of {@code bench copy}, without its own verification: the harness validates every method alike. */
+public final class CopyParallel implements JavaMethod {
+    @Override
+    public String name() {
+        return "copy_parallel";
+    }
+
+    @Override
+    public String description() {
+        return "bench copy: binary COPY of parallel ranges under one snapshot, with a ledger and indexes built afterwards";
+    }
+
+    @Override
+    public boolean checkpoint() {
+        return true;
+    }
+
+    @Override
+    public OptionalInt easiness() {
+        return OptionalInt.of(5);
+    }
+
+    @Override
+    public void run(Job job) {
+        CopyRequest request = new CopyRequest(
+                new Endpoints(job.source(), job.target()),
+                Selection.ofTables(job.tables()),
+                CopyRequest.Mode.REFUSE,
+                OptionalInt.empty(),
+                true,
+                false,
+                OptionalLong.empty(),
+                OptionalLong.empty());
+        new Copy(request, Progress.SILENT).run(plan -> {});
+    }
+}

@@ -1,0 +1,94 @@
+package etlbench.sink;
+
+import static etlbench.postgres.Sql.literal;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Names;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import etlbench.postgres.Table;
+import etlbench.postgres.TableName;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** The target tables that a job has taken on. No other job may take them until it ends. */
+public record Claims(Ledger ledger) {
+    /**
+     * @param definition a fingerprint of the source table as it was when the job began
+     * @param filled whether every row in it is the job's own, so that the job may empty it
+     * @param rows how many the job has put there
+     */
+    public record Claim(String table, String definition, boolean filled, long rows) {}
+
+    /** Adds claims inside the session's transaction, unless another job has one of the tables. */
+    public void add(Session session, Map<TableName, String> definitions) {
+        session.execute("SELECT pg_advisory_xact_lock(" + Fingerprint.lockKey("claims") + ")");
+        Failure.refuseIfAny("Nothing was changed", conflicts(session, definitions.keySet()));
+        List<TableName> tables = List.copyOf(definitions.keySet());
+        session.execute("INSERT INTO " + ledger.schema() + ".claim (relation, definition) SELECT * FROM unnest("
+                + names(tables) + ", "
+                + Sql.texts(tables.stream()
+                        .map(table -> requireNonNull(definitions.get(table)))
+                        .toList()) + ")");
+    }
+
+    /** A line for each other job that has one of these tables. */
+    public List<String> conflicts(Session session, Collection<TableName> tables) {
+        List<String> conflicts = new ArrayList<>();
+        for (Ledger other : Ledger.all(session)) {
+            if (!other.schema().equals(ledger.schema())) {
+                session.first(
+                                "SELECT min(relation) FROM " + other.schema() + ".claim WHERE relation = ANY ("
+                                        + names(tables) + ")",
+                                row -> row.getString(1))
+                        .ifPresent(table -> conflicts.add(Names.parse(table).orElseThrow()
+                                + " belongs to an unfinished copy with another selection (" + other.job()
+                                + "). Let it end, run it again, or undo it with the same selection and --abandon."));
+            }
+        }
+        return conflicts;
+    }
+
+    /** By the SQL name of the table. */
+    public Map<String, Claim> read(Session session) {
+        return session
+                .list(
+                        """
+                        SELECT relation, definition, filled, repaired_rows + coalesce(sent.rows, 0) FROM %1$s.claim
+                        LEFT JOIN (SELECT relation, sum(rows) AS rows FROM %1$s.piece GROUP BY relation) sent USING (relation)""".formatted(ledger.schema()),
+                        row -> new Claim(row.getString(1), row.getString(2), row.getBoolean(3), row.getLong(4)))
+                .stream()
+                .collect(toMap(Claim::table, claim -> claim));
+    }
+
+    /** Records that these tables hold no rows but the job's, and that it has sent them none so far. */
+    public void startFilling(Session session, Collection<TableName> tables) {
+        session.execute("""
+                UPDATE %1$s.claim SET filled = true, repaired_rows = 0 WHERE relation = ANY (%2$s);
+                DELETE FROM %1$s.piece WHERE relation = ANY (%2$s)""".formatted(ledger.schema(), names(tables)));
+    }
+
+    /** Empties a table, to fill it from the start. */
+    public void empty(Session session, Table table) {
+        session.transaction(() -> {
+            session.execute("TRUNCATE " + table.from());
+            startFilling(session, List.of(table.name()));
+        });
+    }
+
+    /** Records, in the repair's own transaction, that a table now has this many rows. */
+    public void repaired(Session session, TableName table, long rows) {
+        session.execute("""
+                UPDATE %1$s.claim SET repaired_rows = %2$d - (SELECT coalesce(sum(rows), 0) FROM %1$s.piece WHERE relation = %3$s)
+                WHERE relation = %3$s""".formatted(ledger.schema(), rows, literal(table.sql())));
+    }
+
+    private static String names(Collection<TableName> tables) {
+        return Sql.texts(tables.stream().map(TableName::sql).toList());
+    }
+}

@@ -1,0 +1,83 @@
+package etlbench.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import etlbench.postgres.Batches;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Takes out of the way whatever would slow, refuse or change rows as they arrive. The steps that put each thing back
+ * enter the ledger in the transaction that takes it away. It works from what the catalog holds now, so it can be repeated.
+ */
+public record SetAside(Ledger ledger) {
+    private static final int REMOVALS_PER_TRANSACTION = 200;
+
+    /** The steps that put one thing back, by the statement that removes it. */
+    private record Removals(Map<String, List<Step>> steps) {}
+
+    /**
+     * Foreign keys to and from these tables, their triggers and DELETE rules, and checks that their rows may not meet.
+     *
+     * @param complete the tables that will have all of the source's rows; a key into any other may come back NOT VALID
+     */
+    public void guards(Session session, Collection<Long> tables, Collection<Long> complete) {
+        apply(session, find(session, "foreign-keys", tables, complete));
+        apply(session, find(session, "triggers", tables, complete));
+        apply(session, find(session, "checks", tables, complete));
+    }
+
+    /** Before these tables are dropped: the keys that other tables have into them. Their own go with them. */
+    public void foreignKeysInto(Session session, Collection<Long> tables, Collection<Long> complete) {
+        Removals removals = find(session, "foreign-keys", tables, complete);
+        List<String> own = session.texts(
+                "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint"
+                        + " WHERE contype = 'f' AND conparentid = 0 AND conrelid = ANY (" + Sql.oids(tables) + ")");
+        own.forEach(removal -> removals.steps().put(removal, List.of()));
+        apply(session, removals);
+    }
+
+    /** Indexes, keys and exclusion constraints. One that something else rests on, or that could not be made again, stays. */
+    public void indexes(Session session, Collection<Long> tables) {
+        apply(session, find(session, "indexes", tables, List.of()));
+    }
+
+    /** Each script gives rows of: removal, phase, subject, SQL, fallback. */
+    private static Removals find(Session session, String script, Collection<Long> tables, Collection<Long> complete) {
+        Map<String, List<Step>> steps = new LinkedHashMap<>();
+        if (!tables.isEmpty()) {
+            session.each(
+                    Sql.script(SetAside.class, script)
+                            .replace(":tables", Sql.oids(tables))
+                            .replace(":complete", Sql.oids(complete)),
+                    row -> steps.computeIfAbsent(row.getString(1), removal -> new ArrayList<>())
+                            .add(new Step(
+                                    Step.Phase.valueOf(row.getString(2)),
+                                    row.getString(3),
+                                    row.getString(4),
+                                    row.getString(5),
+                                    null)));
+        }
+        return new Removals(steps);
+    }
+
+    private void apply(Session session, Removals removals) {
+        for (List<String> batch : Batches.of(List.copyOf(removals.steps().keySet()), REMOVALS_PER_TRANSACTION)) {
+            session.transaction(() -> {
+                new Steps(ledger)
+                        .add(
+                                session,
+                                batch.stream()
+                                        .flatMap(removal ->
+                                                requireNonNull(removals.steps().get(removal)).stream())
+                                        .toList());
+                session.execute(String.join(";\n", batch));
+            });
+        }
+    }
+}

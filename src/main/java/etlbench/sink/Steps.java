@@ -1,0 +1,128 @@
+package etlbench.sink;
+
+import static java.util.stream.Collectors.joining;
+
+import etlbench.postgres.Crew;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import etlbench.progress.Progress;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** The ledger's list of steps. A step leaves the list in the transaction that does it. */
+public record Steps(Ledger ledger) {
+    // A transaction keeps a lock on all that it touches, and a server has room for only a few thousand.
+    private static final int STEPS_PER_TRANSACTION = 300;
+
+    // Index expressions and checks may call functions that expect the user's search path.
+    private static final String SETTINGS = "SET LOCAL synchronous_commit = off; SET LOCAL search_path TO DEFAULT";
+
+    /** A step that the ledger holds. */
+    public record Owed(long number, Step step) {}
+
+    public void add(Session session, List<Step> steps) {
+        if (!steps.isEmpty()) {
+            session.execute("INSERT INTO " + ledger.schema() + ".step (phase, subject, sql, fallback, undo) VALUES "
+                    + steps.stream()
+                            .map(step -> Stream.of(
+                                            step.phase().name(),
+                                            step.subject(),
+                                            step.sql(),
+                                            step.fallback(),
+                                            step.undo())
+                                    .map(Sql::literal)
+                                    .collect(joining(", ", "(", ")")))
+                            .collect(joining(", ")));
+        }
+    }
+
+    public List<Owed> owed(Session session, Step.Phase phase) {
+        return session.list(
+                "SELECT number, subject, sql, fallback, undo FROM " + ledger.schema() + ".step WHERE phase = '" + phase
+                        + "' ORDER BY number",
+                row -> new Owed(
+                        row.getLong(1),
+                        new Step(phase, row.getString(2), row.getString(3), row.getString(4), row.getString(5))));
+    }
+
+    /** Runs the first steps of a phase in one transaction, and says whether there are more. */
+    public boolean runSome(Session session, Step.Phase phase) {
+        List<Owed> owed = owed(session, phase);
+        if (!owed.isEmpty()) {
+            run(session, owed.subList(0, Math.min(owed.size(), STEPS_PER_TRANSACTION)));
+        }
+        return owed.size() > STEPS_PER_TRANSACTION;
+    }
+
+    /** Puts back the indexes and keys. Those that lock each other out go one by one, and the others side by side. */
+    public void restore(Crew crew, Progress progress) {
+        for (Step.Phase phase : EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE)) {
+            if (phase == Step.Phase.INDEX || phase == Step.Phase.VALIDATE) {
+                List<Owed> owed = owed(crew.target(), phase);
+                AtomicInteger started = new AtomicInteger();
+                crew.each(owed, (member, next) -> {
+                    progress.status(
+                            (phase == Step.Phase.INDEX ? "Indexing: " : "Checking keys: ") + started.incrementAndGet()
+                                    + " of " + owed.size() + ", " + next.step().subject());
+                    run(member.target(), List.of(next));
+                });
+            } else {
+                runAll(crew.target(), phase);
+            }
+        }
+    }
+
+    /** Lets every foreign key come back NOT VALID, for a job that will never deliver the rows. */
+    public void tolerateBrokenKeys(Session session) {
+        session.execute("UPDATE " + ledger.schema()
+                + ".step SET fallback = '' WHERE phase IN ('FOREIGN_KEY', 'VALIDATE') AND fallback IS NULL");
+    }
+
+    public void runAll(Session session, Step.Phase phase) {
+        boolean more = true;
+        while (more) {
+            more = runSome(session, phase);
+        }
+    }
+
+    private void run(Session session, List<Owed> batch) {
+        session.transaction(() -> {
+            session.execute(SETTINGS);
+            for (Owed next : batch) {
+                perform(session, next.step()).ifPresent(note -> ledger.note(session, List.of(note)));
+            }
+            String numbers =
+                    batch.stream().map(next -> Long.toString(next.number())).collect(joining(","));
+            session.execute("""
+                    DELETE FROM %1$s.step WHERE number IN (%2$s) AND undo IS NULL;
+                    UPDATE %1$s.step SET phase = 'UNDO', sql = undo, fallback = NULL, undo = NULL WHERE number IN (%2$s);
+                    SET LOCAL search_path = pg_catalog""".formatted(ledger.schema(), numbers));
+        });
+    }
+
+    /** Does a step inside the session's transaction. If it had to fall back, returns a line that says so. */
+    public static Optional<String> perform(Session session, Step step) {
+        String fallback = step.fallback();
+        try {
+            if (fallback == null) {
+                session.execute(step.sql());
+            } else {
+                session.transaction(() -> session.execute(step.sql()));
+            }
+            return Optional.empty();
+        } catch (DatabaseFailure e) {
+            if (fallback == null || e.isTransient()) {
+                throw e.during("Making " + step.subject());
+            }
+            session.execute(fallback);
+            return Optional.of(step.subject()
+                    + (e.is("23503") && (step.phase() == Step.Phase.VALIDATE || !fallback.isEmpty())
+                            ? " is NOT VALID, since it refers to rows that were left out"
+                            : " was left behind: " + e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package etlbench.verify;
+
+import static etlbench.postgres.Sql.identifier;
+import static etlbench.postgres.Sql.identifiers;
+import static java.util.stream.Collectors.joining;
+
+import etlbench.postgres.Column;
+import etlbench.postgres.Session;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Names the first rows in which two tables differ: by key where the source has one, else by position. */
+final class RowSamples {
+    private static final int SHOWN_ROWS = 10;
+    private static final int EXAMINED_BUCKETS = 2000;
+    private static final int EXAMINED_HASHES = 20_000;
+    private static final int SHOWN_CHARACTERS = 500;
+
+    private static final String KEY = """
+            SELECT attname FROM (
+                SELECT indrelid, indkey[0:indnkeyatts - 1] AS columns FROM pg_index
+                WHERE indrelid = ?::oid AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
+                  AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indrelid AND attnum = ANY (indkey) AND NOT attnotnull)
+                ORDER BY indisprimary DESC, indexrelid LIMIT 1) chosen
+            CROSS JOIN unnest(columns) WITH ORDINALITY key(attnum, position)
+            JOIN pg_attribute a ON attrelid = indrelid AND a.attnum = key.attnum ORDER BY position""";
+
+    /** @param key its values as SQL literals, or the row's position */
+    private record Sample(String key, long hash, String values) {}
+
+    private final Comparison comparison;
+    private final boolean showValues;
+    private final List<String> key;
+
+    RowSamples(Comparison comparison, Session source, boolean showValues) {
+        this.comparison = comparison;
+        this.showValues = showValues;
+        List<String> columns = source.texts(KEY, comparison.pair().source().oid());
+        // A key whose type changed might not even be comparable.
+        this.key = columns.stream().allMatch(column -> comparison.pair().isAlike(column)) ? columns : List.of();
+    }
+
+    List<String> describe(Session source, Session target, long rows) {
+        Map<Long, Long> surplus = new HashMap<>();
+        Set<Long> onBothSides = new HashSet<>();
+        new Difference(comparison, source, target, rows).visit(EXAMINED_BUCKETS, (hash, sourceRows, targetRows) -> {
+            if (surplus.size() < EXAMINED_HASHES) {
+                surplus.put(hash, sourceRows - targetRows);
+                if (sourceRows > 0 && targetRows > 0) {
+                    onBothSides.add(hash);
+                }
+            }
+        });
+        List<Sample> lacking = samples(source, comparison.source(), surplus, 1);
+        List<Sample> spare = samples(target, comparison.target(), surplus, -1);
+        Map<String, String> inTarget = lookUp(target, comparison.target(), lacking);
+        Map<String, String> inSource = lookUp(source, comparison.source(), spare);
+
+        Map<String, String> lines = new LinkedHashMap<>();
+        for (Sample row : lacking) {
+            String other = onBothSides.contains(row.hash()) ? null : inTarget.get(row.key());
+            lines.put(
+                    row.key(),
+                    other == null
+                            ? line("missing", row, "source", row.values())
+                            : line("changed", row, "source", row.values() + " became " + other));
+        }
+        for (Sample row : spare) {
+            String other = onBothSides.contains(row.hash()) ? null : inSource.get(row.key());
+            if (other == null) {
+                lines.put("extra " + lines.size(), line("extra", row, "target", row.values()));
+            } else {
+                lines.putIfAbsent(row.key(), line("changed", row, "target", other + " became " + row.values()));
+            }
+        }
+        return List.copyOf(lines.values());
+    }
+
+    private String line(String kind, Sample row, String side, String values) {
+        String place = key.isEmpty()
+                ? "the " + side + "'s row at " + row.key()
+                : String.join(", ", key) + " = " + row.key().replaceAll("'(-?\\d+)'", "$1");
+        return kind + ": " + place + (showValues ? ": " + values : "");
+    }
+
+    /** The first rows that one side has more of. Of several equal rows, only as many as it has too many. */
+    private List<Sample> samples(Session session, HashedRows rows, Map<Long, Long> surplus, int sign) {
+        HashedRows chosen = rows.among(surplus.entrySet().stream()
+                .filter(entry -> entry.getValue() * sign > 0)
+                .mapToLong(Map.Entry::getKey)
+                .toArray());
+        String order = key.isEmpty() ? "tableoid, ctid" : identifiers(key);
+        Map<Long, Long> taken = new HashMap<>();
+        return select(session, chosen, " ORDER BY " + order + " LIMIT " + SHOWN_ROWS).stream()
+                .filter(row -> taken.merge(row.hash(), 1L, Long::sum) <= sign * surplus.getOrDefault(row.hash(), 0L))
+                .toList();
+    }
+
+    /** The values of the other side's rows that have these keys. */
+    private Map<String, String> lookUp(Session session, HashedRows rows, List<Sample> samples) {
+        Map<String, String> values = new HashMap<>();
+        if (!key.isEmpty() && !samples.isEmpty()) {
+            String keys = samples.stream().map(row -> "(" + row.key() + ")").collect(joining(", "));
+            select(session, rows.and("(" + identifiers(key) + ") IN (" + keys + ")"), " LIMIT 1000")
+                    .forEach(row -> values.put(row.key(), row.values()));
+        }
+        return values;
+    }
+
+    private List<Sample> select(Session session, HashedRows rows, String ending) {
+        String place = key.isEmpty()
+                ? "ctid::text"
+                : key.stream()
+                        .map(column -> "quote_literal(" + identifier(column) + ")")
+                        .collect(joining(" || ', ' || "));
+        List<String> shared = Column.names(comparison.pair().source().columns()).stream()
+                .filter(column -> !comparison.missingColumns().contains(column))
+                .toList();
+        String values = showValues ? "left(ROW(" + identifiers(shared) + ")::text, " + SHOWN_CHARACTERS + ")" : "''";
+        // The aliases keep ORDER BY from mistaking an output for a column of the same name.
+        String sql = "SELECT " + place + " AS \" key\", " + rows.hash() + " AS \" hash\", " + values
+                + " AS \" values\" FROM " + rows.from() + ending;
+        return rows.reading(
+                session,
+                () -> session.list(sql, row -> new Sample(row.getString(1), row.getLong(2), row.getString(3))));
+    }
+}
