@@ -57,12 +57,7 @@ public final class CopyReader {
         try {
             return relay(writer, byteLimit);
         } catch (SQLException e) {
-            session.abort();
             throw DatabaseFailure.of(session.endpoint(), e);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            // The driver would wait for ever for the rest of this COPY to be read.
-            session.abort();
-            throw e;
         }
     }
 
@@ -73,7 +68,7 @@ public final class CopyReader {
     private long relay(CopyWriter writer, long byteLimit) throws SQLException {
         int offset = 0;
         if (copy == null) {
-            copy = session.copyManager().copyOut(statement);
+            copy = session.copyOut(statement);
             offset = binary ? CopyFormat.BINARY_HEADER_LENGTH : 0;
         }
         long rows = 0;

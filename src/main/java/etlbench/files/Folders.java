@@ -9,7 +9,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The places where bench keeps things, and the few operations on files that Java lacks. */
@@ -26,6 +30,19 @@ public final class Folders {
         String configured = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");
         Path base = configured.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(configured);
         return base.resolve("bench").toAbsolutePath();
+    }
+
+    /** The files at or under these paths, in order. A path that is absent has none. */
+    public static List<Path> files(Collection<Path> paths) {
+        SortedSet<Path> files = new TreeSet<>();
+        for (Path path : paths) {
+            try (Stream<Path> tree = Files.exists(path) ? Files.walk(path) : Stream.of()) {
+                tree.filter(Files::isRegularFile).forEach(files::add);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return List.copyOf(files);
     }
 
     /** Removes a folder and all within it, without following links. One that is absent is fine. */

@@ -11,10 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A method that a folder with a {@code method.yaml} describes. */
 record PluginMethod(Path folder, Manifest manifest) implements Method {
+    /** Beside the plugins, for what several of them use. A change there builds them all again. */
+    private static final String SHARED_FOLDER = "common";
+
     @Override
     public Traits traits() {
         return manifest.traits();
@@ -66,8 +68,8 @@ record PluginMethod(Path folder, Manifest manifest) implements Method {
 
     private String fingerprint() {
         StringBuilder contents = new StringBuilder();
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {
+        try {
+            for (Path file : Folders.files(List.of(folder, folder.resolveSibling(SHARED_FOLDER)))) {
                 contents.append(folder.relativize(file)).append(Fingerprint.of(Files.readString(file, ISO_8859_1)));
             }
         } catch (IOException e) {

@@ -46,6 +46,7 @@ public final class Session implements AutoCloseable {
 
     private final Endpoint endpoint;
     private final Connection connection;
+    private @Nullable CopyOut lastCopyOut;
 
     /** Takes over a connection that came from {@link Connector}. */
     public Session(Endpoint endpoint, Connection connection) {
@@ -86,6 +87,13 @@ public final class Session implements AutoCloseable {
         return call(() -> connection.unwrap(PGConnection.class).getCopyAPI());
     }
 
+    /** Starts a COPY TO STDOUT. Any other statement before its last row cuts the session off. */
+    public CopyOut copyOut(String statement) {
+        requireOpen();
+        lastCopyOut = call(() -> copyManager().copyOut(statement));
+        return lastCopyOut;
+    }
+
     /** Runs one or more statements in one round trip, and returns how many rows the first one changed. */
     public long execute(String sql) {
         requireOpen();
@@ -99,6 +107,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void each(String sql, RowVisitor visitor, Object... parameters) {
+        requireOpen();
         try (Statement statement =
                         parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
                 ResultSet rows = query(statement, sql, parameters)) {
@@ -151,7 +160,7 @@ public final class Session implements AutoCloseable {
 
     /** The rows of a query as lines of COPY text, one at a time and then null. Read them all before the next statement. */
     public Supplier<@Nullable String> lines(String query) {
-        CopyOut copy = call(() -> copyManager().copyOut("COPY (" + query + ") TO STDOUT"));
+        CopyOut copy = copyOut("COPY (" + query + ") TO STDOUT");
         return () -> call(() -> Optional.ofNullable(copy.readFromCopy()))
                 .map(line -> new String(line, 0, line.length - 1, UTF_8))
                 .orElse(null);
@@ -224,8 +233,11 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** The driver would wait for ever for a COPY that was cut off. */
+    /** The driver would wait for ever for the end of a COPY that was given up. */
     private void requireOpen() {
+        if (lastCopyOut != null && lastCopyOut.isActive()) {
+            abort();
+        }
         if (!OPEN.contains(this)) {
             throw DatabaseFailure.of(endpoint, new SQLException("The connection was closed.", "08003"));
         }

@@ -24,7 +24,7 @@ WITH member AS (
            CASE WHEN head.conname IS NULL THEN format('DROP INDEX %s', head.indexrelid::regclass)
                 ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', head.indrelid::regclass, head.conname) END AS removal,
            format('SET LOCAL default_tablespace = %L; ',
-                  coalesce((SELECT spcname FROM pg_tablespace WHERE oid = m.reltablespace), '')) AS placing,
+                  coalesce((SELECT spcname FROM pg_tablespace WHERE oid = m.reltablespace), '')) AS locating,
            format('ALTER TABLE ONLY %s ', m.indrelid::regclass) AS altering,
            -- Adding a constraint locks the table, so where it can, a key is built as an index and then adopted.
            m.conname IS NOT NULL AND (m.partitioned OR m.indisexclusion) AS as_constraint,
@@ -32,7 +32,7 @@ WITH member AS (
     FROM member m JOIN movable USING (top) JOIN member head ON head.indexrelid = m.top
 )
 SELECT removal, step.phase, format('the index %s', indexrelid::regclass), step.sql, NULL FROM piece, LATERAL (
-    SELECT 'INDEX', placing || CASE
+    SELECT 'INDEX', locating || CASE
         WHEN NOT as_constraint THEN pg_get_indexdef(indexrelid)
         -- The definition of a key leaves its storage options out.
         WHEN contype <> 'x' AND reloptions IS NOT NULL THEN format('%s ADD CONSTRAINT %I %s WITH (%s)%s', altering, conname,

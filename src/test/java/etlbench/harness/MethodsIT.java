@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The methods that ship with bench, on tables of many shapes. */
 class MethodsIT {
-    private static final String JAVA_METHODS = "copy_binary,copy_chunked,jdbc_batch";
+    private static final String JAVA_METHODS = "copy_binary,copy_chunked,copy_parallel,jdbc_batch,multi_insert";
     private static final String ALL = JAVA_METHODS + ",pg_dump_restore,psql_pipe";
 
     @TempDir

@@ -2,11 +2,13 @@ package etlbench.testing;
 
 import static etlbench.postgres.Sql.identifier;
 import static etlbench.postgres.Sql.literal;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.files.Folders;
 import etlbench.local.Cluster;
 import etlbench.local.Installation;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
@@ -16,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A real server for the tests, started on first use and deleted when they end. */
@@ -30,6 +33,11 @@ public final class TestServer {
     private final int port = Cluster.freePort();
 
     private TestServer(Installation installation) {
+        this(installation, data -> {});
+    }
+
+    /** @param beforeStart may change the data folder */
+    private TestServer(Installation installation, Consumer<Path> beforeStart) {
         Path folder = Path.of("/tmp", "bench-test-" + UUID.randomUUID());
         cluster = new Cluster(folder, installation);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
@@ -37,6 +45,7 @@ public final class TestServer {
             Folders.delete(folder);
         }));
         cluster.create(PASSWORD);
+        beforeStart.accept(cluster.data());
         start();
     }
 
@@ -65,6 +74,29 @@ public final class TestServer {
 
     public static synchronized TestServer named(String name, Supplier<Installation> installation) {
         return RUNNING.computeIfAbsent(name, key -> new TestServer(installation.get()));
+    }
+
+    /** A server that streams from this one. Its data is a copy made while this one is down. */
+    public TestServer standby(String settings) {
+        cluster.stop();
+        return new TestServer(cluster.installation(), data -> {
+            Folders.delete(data);
+            assertThat(Programs.run(new ProcessBuilder(
+                                    "cp", "-Rp", cluster.data().toString(), data.toString()))
+                            .exitCode())
+                    .isZero();
+            Folders.replace(data.resolve("standby.signal"), "");
+            Folders.replace(
+                    data.resolve("postgresql.auto.conf"),
+                    settings + "\nprimary_conninfo = '" + admin().endpoint().url() + "'\n");
+            start();
+        });
+    }
+
+    /** This server's database of the same name as another's. */
+    public TestDatabase database(TestDatabase namesake) {
+        return new TestDatabase(
+                admin().endpoint().withDatabase(namesake.endpoint().database()));
     }
 
     public Cluster cluster() {

@@ -1,0 +1,219 @@
+package etlbench.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import etlbench.failure.Failure;
+import etlbench.local.Cluster;
+import etlbench.postgres.Endpoints;
+import etlbench.progress.Progress;
+import etlbench.testing.TestDatabase;
+import etlbench.testing.TestServer;
+import etlbench.verify.Selection;
+import etlbench.verify.Verification;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Copies between two test databases, in this process and in tiny ranges, so that small tables are split. */
+final class Migration {
+    private static final long TINY_RANGES = 8192;
+
+    TestDatabase source;
+    TestDatabase target;
+    Selection selection = Selection.EVERYTHING;
+    CopyRequest.Mode mode = CopyRequest.Mode.REFUSE;
+    int jobs = 2;
+    boolean keepAccess = true;
+    boolean verify = true;
+    long rangeBytes = TINY_RANGES;
+    OptionalLong rate = OptionalLong.empty();
+    final List<String> notes = new CopyOnWriteArrayList<>();
+
+    private static final class Killed extends RuntimeException {}
+
+    Migration() {
+        this(TestServer.source().database(), TestServer.target().database());
+    }
+
+    Migration(TestDatabase source, TestDatabase target) {
+        this.source = source;
+        this.target = target;
+    }
+
+    Migration both(String sql) {
+        return onSource(sql).onTarget(sql);
+    }
+
+    Migration onSource(String sql) {
+        source.execute(sql);
+        return this;
+    }
+
+    Migration onTarget(String sql) {
+        target.execute(sql);
+        return this;
+    }
+
+    Migration tables(String... tables) {
+        selection = Selection.ofTables(List.of(tables));
+        return this;
+    }
+
+    Migration excluding(List<String> tables, List<String> data) {
+        selection = new Selection(
+                selection.tables(), selection.schemas(), tables, data, selection.where(), selection.into());
+        return this;
+    }
+
+    Migration where(String condition) {
+        selection = new Selection(
+                selection.tables(),
+                selection.schemas(),
+                selection.excluded(),
+                selection.excludedData(),
+                Optional.of(condition),
+                selection.into());
+        return this;
+    }
+
+    Migration into(String name) {
+        selection = new Selection(
+                selection.tables(),
+                selection.schemas(),
+                selection.excluded(),
+                selection.excludedData(),
+                selection.where(),
+                Optional.of(name));
+        return this;
+    }
+
+    Migration mode(CopyRequest.Mode chosen) {
+        mode = chosen;
+        return this;
+    }
+
+    Copy copy(Consumer<String> onStatus) {
+        CopyRequest request = new CopyRequest(
+                new Endpoints(source.endpoint(), target.endpoint()),
+                selection,
+                mode,
+                OptionalInt.of(jobs),
+                keepAccess,
+                verify,
+                rate,
+                OptionalLong.of(rangeBytes));
+        return new Copy(request, new Progress() {
+            @Override
+            public void note(String line) {
+                notes.add(line);
+            }
+
+            @Override
+            public void status(String line) {
+                onStatus.accept(line);
+            }
+        });
+    }
+
+    /** Copies to the end, after which nothing of ours may be left. */
+    Summary run() {
+        Summary summary = copy(status -> {}).run(plan -> {});
+        assertThat(ledgers()).isEmpty();
+        return summary;
+    }
+
+    /** The same, and the tables must then read the same on both sides. */
+    Summary runAndCompare(String... tables) {
+        Summary summary = run();
+        for (String table : tables) {
+            assertThat(target.rows(table)).as(table).isEqualTo(source.rows(table));
+        }
+        return summary;
+    }
+
+    /** Stops dead when the copy first reports a status that starts so. */
+    void dieAt(String status) {
+        assertThatThrownBy(() -> copy(line -> {
+                            if (line.startsWith(status)) {
+                                throw new Killed();
+                            }
+                        })
+                        .run(plan -> {}))
+                .isInstanceOf(Killed.class);
+    }
+
+    /** Runs slowly, and does something once so many pieces are in the ledger. */
+    Summary runDisturbed(int pieces, Runnable disturbance) {
+        AtomicBoolean disturbed = new AtomicBoolean();
+        rate = OptionalLong.of(400_000);
+        try {
+            return copy(status -> {
+                        if (status.startsWith("Copying")
+                                && !disturbed.get()
+                                && pieces() >= pieces
+                                && !disturbed.getAndSet(true)) {
+                            disturbance.run();
+                        }
+                    })
+                    .run(plan -> {});
+        } finally {
+            rate = OptionalLong.empty();
+            assertThat(disturbed).as("the copy was caught under way").isTrue();
+        }
+    }
+
+    void dieAfterPieces(int pieces) {
+        assertThatThrownBy(() -> runDisturbed(pieces, () -> {
+                    throw new Killed();
+                }))
+                .isInstanceOf(Killed.class);
+    }
+
+    /** Refused with all these words, and the target's definitions and rows are as they were. */
+    void isRefused(String... words) {
+        String before = fingerprint();
+        assertThatThrownBy(this::run)
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.category())
+                                .as(failure.getMessage())
+                                .isEqualTo(Failure.Category.REFUSED))
+                .hasMessageContainingAll(words);
+        assertThat(fingerprint()).isEqualTo(before);
+    }
+
+    List<String> abandon() {
+        List<String> left = new Abandonment(target.endpoint(), selection, Progress.SILENT)
+                .run()
+                .orElseThrow();
+        assertThat(ledgers()).isEmpty();
+        return left;
+    }
+
+    Verification.Findings verification() {
+        return new Verification(
+                        new Endpoints(source.endpoint(), target.endpoint()), selection, OptionalInt.of(2), false, false)
+                .run(Progress.SILENT);
+    }
+
+    List<String> ledgers() {
+        return target.texts("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'bench\\_ledger%'");
+    }
+
+    private long pieces() {
+        return ledgers().stream()
+                .mapToLong(schema -> target.number("SELECT count(*) FROM " + schema + ".piece"))
+                .sum();
+    }
+
+    private String fingerprint() {
+        return target.as(Cluster.USER).text("""
+                SELECT concat(string_agg(concat(oid, relname, relfilenode, pg_relation_size(oid)), ',' ORDER BY oid))
+                FROM pg_class WHERE oid >= 16384 AND relname NOT IN ('piece', 'step', 'claim')""");
+    }
+}
