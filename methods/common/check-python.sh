@@ -12,11 +12,11 @@ run_uv pip install --quiet --python "$checkers" ruff==0.17.8 mypy==2.5.0
 status=0
 "$checkers/bin/ruff" check --no-cache . || status=1
 "$checkers/bin/ruff" format --no-cache --check . || status=1
-# One folder at a time, because plugins share file names.
+# From inside each folder, because plugins share file names and a folder may be named like the package it imports.
 for folder in */; do
     [ -n "$(find "$folder" -name '*.py')" ] || continue
     printf '%s ' "$folder"
-    MYPYPATH=common "$checkers/bin/mypy" --strict --ignore-missing-imports --allow-subclassing-any \
-        --allow-untyped-decorators --cache-dir "$tools/mypy-cache" "$folder" || status=1
+    (cd "$folder" && MYPYPATH=../common "$checkers/bin/mypy" --strict --ignore-missing-imports \
+        --allow-subclassing-any --allow-untyped-decorators --cache-dir "$tools/mypy-cache/$folder" .) || status=1
 done
 exit "$status"

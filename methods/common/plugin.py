@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+NUMBER_TYPES = {"int2", "int4", "int8", "float4", "float8", "numeric"}
+FRAME_TYPES = NUMBER_TYPES | {"bool", "text", "varchar", "bpchar", "date", "time", "timestamp", "timestamptz"}
+
 
 @dataclass(frozen=True, repr=False)  # No repr, because the URLs hold passwords.
 class Job:
@@ -52,9 +55,25 @@ class Table:
         return ", ".join(map(quote_name, self.columns))
 
     @property
+    def own_rows(self) -> str:
+        """A FROM item that includes the table's partitions, but not the tables that inherit from it."""
+        return self.qualified_name if self.partitioned else f"ONLY {self.qualified_name}"
+
+    @property
     def select(self) -> str:
-        """A query for the table's own rows: those of its partitions, but not those of tables that inherit from it."""
-        return f"SELECT {self.column_list} FROM {'' if self.partitioned else 'ONLY '}{self.qualified_name}"
+        return f"SELECT {self.column_list} FROM {self.own_rows}"
+
+    @property
+    def select_scalars(self) -> str:
+        """A query for a data frame that is bound for CSV or SQL literals.
+
+        A frame cannot write arrays, JSON, bytes and the like as PostgreSQL reads them, so those are fetched as text.
+        """
+        columns = ", ".join(
+            quote_name(name) if type_name in FRAME_TYPES else f"{quote_name(name)}::text AS {quote_name(name)}"
+            for name, type_name in self.column_types.items()
+        )
+        return f"SELECT {columns} FROM {self.own_rows}"
 
 
 def describe(table: str, query: Callable[[str], Iterable[Sequence[Any]]]) -> Table:

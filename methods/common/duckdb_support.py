@@ -1,0 +1,62 @@
+"""A DuckDB with both servers attached, for the DuckDB plugins."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import duckdb
+
+from plugin import Job, describe, quote_text
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A job in DuckDB's SQL: `select` reads the source's rows, and `target` is the table with its column list."""
+
+    database: duckdb.DuckDBPyConnection
+    select: str
+    target: str
+
+
+def prepare(job: Job) -> Transfer:
+    database = duckdb.connect(
+        config={
+            "autoinstall_known_extensions": False,
+            "allow_persistent_secrets": False,
+            "temp_directory": str(job.work_folder / "spill"),
+            # Keeping the order would make parallel scans wait for each other, or buffer.
+            "preserve_insertion_order": False,
+        }
+    )
+    extensions = files("duckdb_extension_postgres_scanner") / "extensions" / f"v{duckdb.__version__}"
+    database.load_extension(str(extensions / "postgres_scanner.duckdb_extension"))
+    # A DuckDB list has one depth and no lower bound, so arrays are exact only as text.
+    database.execute("SET GLOBAL pg_array_as_varchar = true")
+    attach(database, "source", job.source_url, "READ_ONLY")
+    attach(database, "target", job.target_url, "READ_WRITE")
+
+    table = describe(job.source_table, lambda query: database.sql(on_source(query)).fetchall())
+    heirs = on_source(f"SELECT 1 FROM pg_inherits WHERE inhparent = {quote_text(job.source_table)}::regclass")
+    # DuckDB's parallel scan has no ONLY, so it would add the rows of tables that inherit from this one.
+    scan = f"SELECT {table.column_list} FROM source.{table.qualified_name}"
+    select = on_source(table.select) if not table.partitioned and database.sql(heirs).fetchall() else scan
+    return Transfer(database, select, f"target.{table.qualified_name} ({table.column_list})")
+
+
+def on_source(query: str) -> str:
+    return f"SELECT * FROM postgres_query('source', {quote_text(query)})"
+
+
+def attach(database: duckdb.DuckDBPyConnection, name: str, url: str, mode: str) -> None:
+    """The password goes in a secret, because DuckDB's errors show the connection string."""
+    parts = urlsplit(url)
+    password = quote_text(unquote(parts.password or ""))
+    database.execute(f"CREATE SECRET {name} (TYPE postgres, PASSWORD {password})")
+    address = {"host": parts.hostname, "port": parts.port, "user": parts.username, "dbname": parts.path[1:]}
+    settings = {key: unquote(str(value)) for key, value in address.items() if value} | dict(parse_qsl(parts.query))
+    keywords = " ".join(f"{key}={quote_setting(value)}" for key, value in settings.items())
+    database.execute(f"ATTACH {quote_text(keywords)} AS {name} (TYPE postgres, SECRET {name}, {mode})")
+
+
+def quote_setting(value: str) -> str:
+    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
