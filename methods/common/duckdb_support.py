@@ -35,16 +35,14 @@ def prepare(job: Job) -> Transfer:
     attach(database, "source", job.source_url, "READ_ONLY")
     attach(database, "target", job.target_url, "READ_WRITE")
 
-    table = describe(job.source_table, lambda query: database.sql(on_source(query)).fetchall())
-    heirs = on_source(f"SELECT 1 FROM pg_inherits WHERE inhparent = {quote_text(job.source_table)}::regclass")
-    # DuckDB's parallel scan has no ONLY, so it would add the rows of tables that inherit from this one.
-    scan = f"SELECT {table.column_list} FROM source.{table.qualified_name}"
-    select = on_source(table.select) if not table.partitioned and database.sql(heirs).fetchall() else scan
-    return Transfer(database, select, f"target.{table.qualified_name} ({table.column_list})")
-
-
-def on_source(query: str) -> str:
-    return f"SELECT * FROM postgres_query('source', {quote_text(query)})"
+    table = describe(
+        job.source_table, lambda query: database.sql(f"FROM postgres_query('source', {quote_text(query)})").fetchall()
+    )
+    return Transfer(
+        database,
+        select=f"SELECT {table.column_list} FROM source.{table.qualified_name}",
+        target=f"target.{table.qualified_name} ({table.column_list})",
+    )
 
 
 def attach(database: duckdb.DuckDBPyConnection, name: str, url: str, mode: str) -> None:
