@@ -1,0 +1,16 @@
+"""One apitap transfer. It chooses its own parallelism and chunk size from the machine's cores and memory."""
+
+import os
+import re
+from pathlib import Path
+
+import apitap
+
+
+def unquoted(name: str) -> str:
+    """apitap adds the quotes itself."""
+    return re.sub(r'"((?:[^"]|"")*)"', lambda quoted: quoted[1].replace('""', '"'), name)
+
+
+tables = Path(os.environ["TABLES_FILE"]).read_text(encoding="utf-8").splitlines()
+apitap.transfer(os.environ["SOURCEDB"], os.environ["TARGETDB"], tables=[unquoted(table) for table in tables])
