@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-import apitap
+# mypy takes this folder for the package, which has the same name.
+from apitap import transfer  # type: ignore[attr-defined]
 
 
 def unquoted(name: str) -> str:
@@ -13,4 +14,4 @@ def unquoted(name: str) -> str:
 
 
 tables = Path(os.environ["TABLES_FILE"]).read_text(encoding="utf-8").splitlines()
-apitap.transfer(os.environ["SOURCEDB"], os.environ["TARGETDB"], tables=[unquoted(table) for table in tables])
+transfer(os.environ["SOURCEDB"], os.environ["TARGETDB"], tables=[unquoted(table) for table in tables])

@@ -7,9 +7,10 @@ from contextlib import closing
 from pathlib import Path
 
 import psycopg2
-from plugin import Job, quote_name
 from pyspark.sql import DataFrame
 from pyspark.sql.types import ArrayType, BinaryType
+
+from plugin import Job, quote_name
 from spark_jdbc import read_source
 
 READ_BYTES = 1 << 20
