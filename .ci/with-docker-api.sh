@@ -58,5 +58,7 @@ for _ in {1..100}; do
     [ -S "$work/docker.sock" ] || sleep 0.1
 done
 
+# BuildKit would pull an image of its own.
+export DOCKER_BUILDKIT=0
 export TESTCONTAINERS_HOST_OVERRIDE=127.0.0.1 TESTCONTAINERS_RYUK_DISABLED=true TESTCONTAINERS_CHECKS_DISABLE=true
 "$@"

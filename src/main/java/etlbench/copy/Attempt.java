@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * One try at a copy, under one snapshot: plan, define, load, repair, keys, sequences, statistics, proof. Every stage
+ * One try at a copy, under one snapshot: plan, define, load, repair, keys, statistics, proof, sequences. Every stage
  * starts from what the ledger and the catalog say, so the next attempt can take over after any of them.
  */
 final class Attempt implements AutoCloseable {
@@ -160,10 +160,9 @@ final class Attempt implements AutoCloseable {
         crew.leaveSource();
 
         new Steps(ledger).restore(crew, progress);
-        int advanced = finish.advanceSequences(target, notes);
         finish.analyze(crew, pairsThat.apply(action -> action != Plan.Action.KEEP), progress);
         requireEqual(digests, unproven);
-        notes.addAll(finish.commit(target, ledger, progress));
+        int advanced = finish.commit(target, ledger, notes, progress);
         int tables = survey.pairs().size();
         return new Summary(
                 tables, true, gauge.rows(), gauge.bytes(), advanced, tables - fresh.size() + unproven.size(), notes);

@@ -156,7 +156,7 @@ final class Blueprint {
         Dump dump = Dump.of(survey.source(), access, List.of("--snapshot=" + survey.snapshot()));
         scope.selection().into().ifPresent(name -> rename());
         Handover handover = new Handover(survey.target());
-        Set<Integer> blocked = blocked(dump);
+        Set<Integer> blocked = blocked(dump, Set.of());
         Predicate<Definition> wanted = definition -> dump.whole(definition).equals(definition)
                 && originals
                         .of(definition)
@@ -172,7 +172,8 @@ final class Blueprint {
                 .texts("SELECT quote_ident(spcname) FROM pg_tablespace WHERE has_tablespace_privilege(oid, 'CREATE')"));
         Set<String> extensions = new HashSet<>(survey.target().texts("SELECT name FROM pg_available_extensions"));
 
-        List<Step> attachments = new ArrayList<>();
+        List<Step> last = new ArrayList<>();
+        Set<Integer> postponed = new HashSet<>();
         Set<Integer> skipped = new HashSet<>();
         for (Definition definition : chosen) {
             Definition whole = dump.whole(definition);
@@ -202,12 +203,18 @@ final class Blueprint {
                             + " was created without its rows, since the selection needs its definition");
                 }
                 requireRoles(definition, whole, access);
-                // A partition that joins an existing table must bring its indexes, or it would be given them twice.
-                (definition.isKind("TABLE ATTACH") && joinsExisting ? attachments : steps)
+                // A partition that joins an existing table must bring its indexes, or it would be given them twice. And
+                // pg_dump may switch a partition's copy of a trigger on or off before it creates the original.
+                if ((definition.isKind("TABLE ATTACH") && joinsExisting)
+                        || (definition.isKind("TRIGGER") && !definition.sql().startsWith("CREATE"))
+                        || definition.needs().stream().anyMatch(postponed::contains)) {
+                    postponed.add(definition.id());
+                }
+                (postponed.contains(definition.id()) ? last : steps)
                         .add(step(definition, whole, handover, tablespaces));
             }
         }
-        steps.addAll(attachments);
+        steps.addAll(last);
     }
 
     private void rename() {
@@ -246,10 +253,12 @@ final class Blueprint {
     }
 
     /** The entries that cannot come: those of excluded tables, policies for absent roles, and all that need them. */
-    private Set<Integer> blocked(Dump dump) {
+    private Set<Integer> blocked(Dump dump, Set<Integer> known) {
         Set<Long> excluded = scope.excluded().stream().map(Relation::oid).collect(toSet());
-        Set<Integer> blocked = new HashSet<>();
-        for (Definition definition : dump.definitions()) {
+        Set<Integer> blocked = new HashSet<>(known);
+        for (Definition definition : dump.definitions().stream()
+                .filter(entry -> !known.contains(entry.id()))
+                .toList()) {
             Definition whole = dump.whole(definition);
             boolean wanted = originals
                     .of(whole)
@@ -263,14 +272,15 @@ final class Blueprint {
                 blocked.add(definition.id());
             } else if (lost.isPresent() && isNew(whole)) {
                 blocked.add(definition.id());
-                if (definition.isKind("RULE") && whole.isKind("VIEW")) {
-                    blocked.add(whole.id());
-                }
+                // Some views are dumped as a stand-in that a rule later replaces.
+                Definition subject =
+                        definition.isKind("RULE") && definition.name().endsWith(" _RETURN") ? whole : definition;
+                blocked.add(subject.id());
                 if (wanted && definition.isKind("TABLE", "POLICY")) {
                     problems.add("The " + definition + " needs the " + lost.get()
                             + ", which is excluded. Use --exclude-data instead.");
                 } else if (wanted && definition.catalog() != 0) {
-                    notes.add("the " + definition + " was left behind, since it needs the " + dump.whole(lost.get()));
+                    notes.add("the " + subject + " was left behind, since it needs the " + dump.whole(lost.get()));
                 }
             } else if (definition.isKind("POLICY")
                     && !survey.request().keepAccess()
@@ -281,7 +291,7 @@ final class Blueprint {
                 }
             }
         }
-        return blocked;
+        return blocked.equals(known) ? blocked : blocked(dump, blocked);
     }
 
     private void requireRoles(Definition definition, Definition whole, boolean access) {

@@ -96,13 +96,13 @@ final class Finish {
     }
 
     /**
-     * Switches everything on and drops the ledger, all or nothing. Returns the notes for the summary. Materialized views
+     * Switches everything on and drops the ledger, all or nothing. Returns how many sequences moved. Materialized views
      * are refreshed with their owners' rights, so after the grants; event triggers would see this DDL, so they come last.
      */
-    List<String> commit(Session target, Ledger ledger, Progress progress) {
+    int commit(Session target, Ledger ledger, List<String> notes, Progress progress) {
         Steps steps = new Steps(ledger);
         return target.attempt(() -> {
-            List<String> notes = new ArrayList<>(ledger.notes(target));
+            notes.addAll(ledger.notes(target));
             List<String> views = target.texts(REFRESH_ORDER.formatted(Sql.oids(materializedViews())));
             Map<Step.Phase, List<Steps.Owed>> owed = new HashMap<>();
             EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING)
@@ -122,9 +122,11 @@ final class Finish {
                                 "SET LOCAL search_path TO DEFAULT; SET LOCAL row_security = on; REFRESH MATERIALIZED VIEW "
                                         + view + "; ANALYZE " + view));
             }
+            // A rollback does not undo this, so it comes as late as it can.
+            int advanced = advanceSequences(target, notes);
             run.accept(Step.Phase.EVENT_TRIGGER);
             run.accept(Step.Phase.SETTING);
-            return notes;
+            return advanced;
         });
     }
 

@@ -12,7 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -34,7 +34,7 @@ public final class Folders {
 
     /** The files at or under these paths, in order. A path that is absent has none. */
     public static List<Path> files(Collection<Path> paths) {
-        SortedSet<Path> files = new TreeSet<>();
+        Set<Path> files = new TreeSet<>();
         for (Path path : paths) {
             try (Stream<Path> tree = Files.exists(path) ? Files.walk(path) : Stream.of()) {
                 tree.filter(Files::isRegularFile).forEach(files::add);

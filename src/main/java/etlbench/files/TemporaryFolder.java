@@ -21,6 +21,10 @@ public record TemporaryFolder(Path path) implements AutoCloseable {
 
     @Override
     public void close() {
-        Folders.delete(path);
+        try {
+            Folders.delete(path);
+        } catch (UncheckedIOException e) {
+            // A container may have left files of another user. They are private, and the system clears them.
+        }
     }
 }

@@ -7,6 +7,7 @@ import etlbench.files.TemporaryFolder;
 import etlbench.harness.process.Measurement;
 import etlbench.harness.process.Supervisor;
 import etlbench.method.Job;
+import etlbench.method.Launch;
 import etlbench.method.Method;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
@@ -19,6 +20,7 @@ import etlbench.results.Status;
 import etlbench.results.Trial;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,6 +54,7 @@ record TrialRunner(
             Validation.Verdict verdict = measurement.succeeded()
                     ? validation.judge()
                     : new Validation.Verdict(failure(measurement), validation.sourceRows(), null, List.of());
+            OptionalLong installed = method.installedBytes(measurement.loadedFiles());
             Path kept = logFolder.resolve(method.name() + "-" + round + ".log");
             if (verdict.status().failed()) {
                 Logs.keep(log, kept, new Endpoints(source.endpoint(), target.endpoint()));
@@ -65,6 +68,7 @@ record TrialRunner(
                     spent.sourceCpuSeconds(),
                     spent.targetCpuSeconds(),
                     spent.walBytes(),
+                    installed.isPresent() ? installed.getAsLong() : null,
                     verdict.sourceRows(),
                     verdict.targetRows(),
                     verdict.notes(),
@@ -105,20 +109,19 @@ record TrialRunner(
         String application = "bench_trial_" + UUID.randomUUID().toString().substring(0, 8);
         Endpoint from = source.endpoint().withOption("application_name", application);
         List<String> tables = workload.spelledNames();
-        Supervisor supervisor = new Supervisor();
+
         Measurement total = Measurement.NOTHING;
         try {
             for (List<String> share : method.traits().manyTables()
                     ? List.of(tables)
                     : tables.stream().map(List::of).toList()) {
-                ProcessBuilder command = method.command();
-                command.environment()
-                        .putAll(new Job(from, scratch.endpoint(), share, folder.resolve("work")).toVariables());
-                command.environment().put("PGAPPNAME", application);
-                LOG.debug("Starting {}", command.command());
+                Launch launch = method.launch(new Job(from, scratch.endpoint(), share, folder.resolve("work")));
+                Supervisor supervisor =
+                        launch.containerIdFile().map(Supervisor::ofContainer).orElseGet(Supervisor::new);
+                LOG.debug("Starting {}", launch.command().command());
                 double earlier = total.seconds();
                 total = total.then(supervisor.run(
-                        command,
+                        launch.command(),
                         log,
                         limits.timeoutSeconds() - earlier,
                         limits.memoryBytes(),

@@ -2,6 +2,8 @@ package etlbench.harness;
 
 import etlbench.postgres.Catalog;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Relation;
+import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.postgres.Sql;
@@ -42,6 +44,7 @@ final class Validation {
     private final List<Table> tables;
     private final RowHash hash;
     private final List<String> structure;
+    private final List<String> tablesAtStart;
     private final SourceState before;
 
     /** Reads every row of the source, which also warms it. */
@@ -52,6 +55,7 @@ final class Validation {
         try (Session target = Session.open(scratch, Side.TARGET)) {
             this.hash = source.ask(session -> RowHash.between(session, target));
             this.structure = structure(target);
+            this.tablesAtStart = allTables(target);
         }
         this.before = readSource();
     }
@@ -95,6 +99,7 @@ final class Validation {
         }
         List<String> lost = Indexes.surplus(structure, structure(target));
         notes.addAll(lost);
+        Indexes.surplus(allTables(target), tablesAtStart).forEach(table -> notes.add("left the extra table " + table));
         Status status = !countsAgree
                 ? Status.fail("count mismatch")
                 : !contentsAgree
@@ -106,6 +111,10 @@ final class Validation {
     private Digest digest(Session target, Table table, Table copy, List<String> notes) {
         Comparison comparison = Comparison.of(table, copy, hash);
         comparison.changedTypes().forEach(change -> notes.add(table.name() + ": " + change));
+        comparison
+                .pair()
+                .extraColumns()
+                .forEach(column -> notes.add(table.name() + " has the extra column " + column.name()));
         comparison.missingColumns().forEach(column -> notes.add(table.name() + " lacks the column " + column));
         return comparison.digestOfTarget(target);
     }
@@ -127,6 +136,14 @@ final class Validation {
         members.forEach((oid, name) ->
                 indexes.of(oid).forEach(index -> structure.add(name + ": the " + index + " is missing or invalid")));
         return structure;
+    }
+
+    private static List<String> allTables(Session target) {
+        return new Relations(target)
+                .all().stream()
+                        .filter(Relation::isTable)
+                        .map(table -> table.name().toString())
+                        .toList();
     }
 
     private SourceState readSource() {

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a method is asked to do.
@@ -31,6 +32,8 @@ public record Job(Endpoint source, Endpoint target, List<String> tables, Path wo
         Folders.replace(
                 list, tables.stream().map(name -> onOneLine(name) + "\n").collect(joining()));
         variables.put("TABLES_FILE", list.toString());
+        Optional.ofNullable(source.options().get("application_name"))
+                .ifPresent(name -> variables.put("PGAPPNAME", name));
         variables.put("WORK_DIR", workFolder.toString());
         variables.put("SOURCE_TABLE", tables.get(0));
         variables.put("TARGET_TABLE", tables.get(0));

@@ -13,6 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Starts a {@link JavaMethod} in a JVM of its own, with the engine's options and class path.
@@ -59,8 +62,14 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     }
 
     @Override
-    public ProcessBuilder command() {
-        return Files.exists(archive()) ? worker("-XX:SharedArchiveFile=" + archive()) : worker();
+    public Launch launch(Job job) {
+        return Launch.of(Files.exists(archive()) ? worker("-XX:SharedArchiveFile=" + archive()) : worker(), job);
+    }
+
+    @Override
+    public OptionalLong installedBytes(Set<Path> loaded) {
+        return Footprint.of(
+                Stream.concat(classPath().stream(), Stream.of(archive())).toList(), loaded);
     }
 
     private ProcessBuilder worker(String... archiveOptions) {

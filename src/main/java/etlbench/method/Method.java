@@ -1,7 +1,10 @@
 package etlbench.method;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A way to move tables, as the harness sees it: a command to start, and what must be true before that. */
@@ -46,8 +49,10 @@ public interface Method {
     /** The part of a build that needs a server. It is never timed. */
     default void prepare(Rehearsal rehearsal) {}
 
-    /** The command, still without the job's variables. */
-    ProcessBuilder command();
+    Launch launch(Job job);
+
+    /** Its size on disk, given the programs and libraries that its processes were seen to load. */
+    OptionalLong installedBytes(Set<Path> loaded);
 
     Optional<String> version(int sourceVersion);
 }

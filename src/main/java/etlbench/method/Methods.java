@@ -54,7 +54,11 @@ public final class Methods {
 
     private void addPlugin(Path entry) {
         if (Files.exists(entry.resolve(Manifest.FILE_NAME))) {
-            add(new PluginMethod(entry, Manifest.read(entry)));
+            add(new PluginMethod(new PluginFolder(entry), Manifest.read(entry)));
+            return;
+        }
+        if (Files.exists(entry.resolve(DockerMethod.FILE_NAME))) {
+            add(new DockerMethod(new PluginFolder(entry)));
             return;
         }
         if (Files.exists(entry.resolve("method.yml"))) {

@@ -1,22 +1,14 @@
 package etlbench.method;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import etlbench.files.Folders;
-import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Programs;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 
 /** A method that a folder with a {@code method.yaml} describes. */
-record PluginMethod(Path folder, Manifest manifest) implements Method {
-    /** Beside the plugins, for what several of them use. A change there builds them all again. */
-    private static final String SHARED_FOLDER = "common";
-
+record PluginMethod(PluginFolder folder, Manifest manifest) implements Method {
     @Override
     public Traits traits() {
         return manifest.traits();
@@ -24,13 +16,10 @@ record PluginMethod(Path folder, Manifest manifest) implements Method {
 
     @Override
     public Optional<String> obstacle(int sourceVersion) {
-        List<String> missing = traits().requires().stream()
+        return traits().requires().stream()
                 .filter(program -> Programs.onPath(program).isEmpty())
-                .toList();
-        return missing.isEmpty()
-                ? Optional.empty()
-                : Optional.of("needs " + String.join(" and ", missing) + "; install "
-                        + (missing.size() == 1 ? "it" : "them") + " on the PATH");
+                .map(program -> "needs " + program + ": " + folder.howToInstall(program))
+                .reduce((first, second) -> first + "; " + second);
     }
 
     @Override
@@ -38,13 +27,18 @@ record PluginMethod(Path folder, Manifest manifest) implements Method {
         if (manifest.build().isEmpty()) {
             return Optional.empty();
         }
-        Build build = new Build(inFolder(manifest.build()), buildFolder(), fingerprint());
+        Build build = new Build(inFolder(manifest.build()), folder.buildFolder(), folder.fingerprint());
         return again || !build.isDone() ? Optional.of(build) : Optional.empty();
     }
 
     @Override
-    public ProcessBuilder command() {
-        return inFolder(manifest.run());
+    public Launch launch(Job job) {
+        return Launch.of(inFolder(manifest.run()), job);
+    }
+
+    @Override
+    public OptionalLong installedBytes(Set<Path> loaded) {
+        return Footprint.of(List.of(folder.path(), folder.buildFolder()), loaded);
     }
 
     @Override
@@ -57,24 +51,9 @@ record PluginMethod(Path folder, Manifest manifest) implements Method {
     }
 
     private ProcessBuilder inFolder(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-        builder.environment().put("BUILD_DIR", buildFolder().toString());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(folder.path().toFile());
+        builder.environment().put("BUILD_DIR", folder.buildFolder().toString());
         return builder;
-    }
-
-    private Path buildFolder() {
-        return Folders.cache().resolve("builds").resolve(name() + "-" + Fingerprint.of(folder.toString()));
-    }
-
-    private String fingerprint() {
-        StringBuilder contents = new StringBuilder();
-        try {
-            for (Path file : Folders.files(List.of(folder, folder.resolveSibling(SHARED_FOLDER)))) {
-                contents.append(folder.relativize(file)).append(Fingerprint.of(Files.readString(file, ISO_8859_1)));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Fingerprint.of(contents.toString());
     }
 }

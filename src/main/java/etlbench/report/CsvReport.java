@@ -22,7 +22,7 @@ final class CsvReport {
             new Column("method", (results, figures) -> text(figures.method().name())),
             new Column("dataset", (results, figures) -> text(results.input().dataset())),
             new Column("duration_s", (results, figures) -> figures.seconds(Sample::median, 3)),
-            new Column("image_size", (results, figures) -> "N/A"),
+            new Column("image_size", (results, figures) -> figures.size().replace(" ", "")),
             new Column("peak_mem_mib", (results, figures) -> figures.mebibytes(Trial::peakMemoryBytes)),
             new Column(
                     "source_count",

@@ -45,6 +45,13 @@ record Figures(MethodResult method, Optional<Standing> standing) {
                 .orElse("");
     }
 
+    /** The largest, since a short run can end before a library has been seen. */
+    String size() {
+        return method.sample(Trial::installedBytes)
+                .map(sizes -> Units.bytes(sizes.most()))
+                .orElse("N/A");
+    }
+
     /** A count from the last deciding trial, since a median of counts need not be one. */
     Optional<Long> rows(Function<Trial, @Nullable Long> count) {
         return method.decidingTrials().stream()

@@ -111,7 +111,7 @@ public final class TextReport {
                             + method.decidingTrials().stream()
                                     .map(trial -> Units.decimal(trial.seconds(), 2))
                                     .collect(joining(", ")));
-            line.accept("Size", "");
+            line.accept("Size", figures.size());
             line.accept("Peak memory", unit(figures.mebibytes(Trial::peakMemoryBytes), "MiB"));
             line.accept("Client CPU", unit(figures.median(Trial::clientCpuSeconds, 2), "s"));
             line.accept("Source CPU", unit(figures.median(Trial::sourceCpuSeconds, 2), "s"));

@@ -18,6 +18,7 @@ public record Trial(
         @Nullable Double sourceCpuSeconds,
         @Nullable Double targetCpuSeconds,
         @Nullable Long walBytes,
+        @Nullable Long installedBytes,
         long sourceRows,
         @Nullable Long targetRows,
         List<String> notes,

@@ -24,9 +24,9 @@ SELECT subject, sql, roles, access FROM this, LATERAL (
     SELECT 5, 'the database''s grants',
            format('REVOKE ALL ON DATABASE %s FROM PUBLIC;', target) || coalesce(string_agg(
                format('GRANT %s ON DATABASE %s TO %s%s;', privilege_type, target, coalesce(quote_ident(name), 'PUBLIC'),
-                      CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END), '' ORDER BY name, privilege_type), ''),
+                      CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END), '' ORDER BY ordinality), ''),
            coalesce(array_agg(DISTINCT name) FILTER (WHERE name IS NOT NULL), '{}'), true
-    FROM aclexplode(datacl) LEFT JOIN role ON role.oid = grantee WHERE grantee <> datdba
+    FROM aclexplode(datacl) WITH ORDINALITY LEFT JOIN role ON role.oid = grantee WHERE grantee <> datdba
     HAVING datacl IS NOT NULL
 ) statement(position, subject, sql, roles, access)
 ORDER BY position, subject

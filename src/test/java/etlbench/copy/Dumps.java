@@ -32,7 +32,8 @@ final class Dumps {
         command.addAll(List.of(options));
         String dump = database.as(Cluster.USER)
                 .run(command.toArray(String[]::new))
-                .replaceAll("(?m)^(\\\\(un)?restrict |-- Dumped ).*\n?", "")
+                .replaceAll("(?m)^(\\\\(un)?restrict |-- Dumped |SET default_table).*\n?", "")
+                .replaceAll("\n{2,}", "\n")
                 .replace(database.endpoint().database(), "DATABASE");
         return Stream.of(dump.split("\n--\n-- (?=Name|Data for Name)"))
                 .map(entry -> entry.startsWith("Data") ? entry.lines().sorted().collect(joining("\n")) : entry.strip())

@@ -65,7 +65,7 @@ class TrialsIT {
                 .plugin("unlogs", "on_target 'ALTER TABLE t SET UNLOGGED'; copy")
                 .plugin(
                         "retypes",
-                        "copy; on_target 'ALTER TABLE t ALTER price TYPE numeric, ADD extra int; ALTER INDEX ix RENAME TO other'")
+                        "copy; on_target 'ALTER TABLE t ALTER price TYPE numeric, ADD extra int; ALTER INDEX ix RENAME TO other; CREATE TABLE state ()'")
                 .plugin("crashes", "echo \"could not use $TARGETDB\"; printf '%s\\n' \"$ORIGIN_PASS\"; exit 3");
         Bench.Result result = start("loses,changes,doubles,drops_column,drops_table,drops_index,unlogs,retypes,crashes")
                 .await()
@@ -91,7 +91,11 @@ class TrialsIT {
                         "PASS",
                         "crashes",
                         "FAIL (exit code 3)"));
-        assertThat(bench.read("benchmark_report.txt")).contains("price is numeric instead of double precision");
+        assertThat(bench.read("benchmark_report.txt"))
+                .contains(
+                        "price is numeric instead of double precision",
+                        "extra column extra",
+                        "extra table public.state");
         assertThat(result.err()).contains("could not use postgresql://postgres:***@");
         assertThat(bench.read(bench.trials("crashes").get(0).get("log").asText()))
                 .endsWith("\n***\n")

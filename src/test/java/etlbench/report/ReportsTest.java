@@ -37,6 +37,7 @@ class ReportsTest {
                         null,
                         1.25,
                         3L << 20,
+                        32_610_714L,
                         1000,
                         status.failed() ? 999L : 1000L,
                         status.failed() ? List.of("public.t has 999 of 1,000 rows") : List.of(),

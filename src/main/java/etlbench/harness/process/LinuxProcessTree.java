@@ -1,10 +1,13 @@
 package etlbench.harness.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -13,16 +16,24 @@ import java.util.Set;
  * A tree read from {@code /proc}. A new process is a member if its parent is one, or if it inherited the tree's mark in
  * its environment, which is how one that left its parent is found.
  */
-final class LinuxProcessTree implements ProcessTree {
+class LinuxProcessTree implements ProcessTree {
+    /** What is known of a process that was not there at the start. */
+    enum Verdict {
+        MEMBER,
+        STRANGER,
+        NOT_YET
+    }
+
     private static final class Member {
         long highWaterMark;
         double cpuSeconds;
-        boolean seenBefore;
+        long looks;
     }
 
     private final String mark;
     private final Map<Long, Member> members = new HashMap<>();
     private Set<Long> known;
+    private final Set<Path> loadedFiles = new HashSet<>();
     private final double reapedAtStart = reapedCpuSeconds();
     private double cpuSecondsOfTheDead;
 
@@ -52,10 +63,13 @@ final class LinuxProcessTree implements ProcessTree {
                 continue;
             }
             // Between fork and exec a child shows all of its parent's memory as its own.
-            if (member.seenBefore || !status.get().forkedOnly()) {
+            if (member.looks > 0 || !status.get().forkedOnly()) {
                 total += memory(entry.getKey(), member);
             }
-            member.seenBefore = true;
+            // Libraries are loaded early, and reading the list takes time from the method, so look ever more rarely.
+            if (Long.bitCount(++member.looks) <= 2) {
+                noteLoadedFiles(entry.getKey());
+            }
         }
         return total;
     }
@@ -78,19 +92,39 @@ final class LinuxProcessTree implements ProcessTree {
                                 .strip());
     }
 
-    private void findNewMembers() {
-        List<Long> pids = ProcessStatus.pids();
-        for (long pid : pids) {
-            if (!known.contains(pid)) {
-                boolean child = ProcessStatus.of(pid)
-                        .filter(status -> members.containsKey(status.parent()))
-                        .isPresent();
-                if (child || ProcessStatus.read(pid, "environ").contains(mark)) {
-                    add(pid);
-                }
+    private void noteLoadedFiles(long pid) {
+        for (String mapping : ProcessStatus.read(pid, "maps").split("\n")) {
+            if (mapping.contains(" r-xp ") && mapping.contains("/") && !mapping.endsWith("(deleted)")) {
+                loadedFiles.add(Path.of(
+                        new String(mapping.substring(mapping.indexOf('/')).getBytes(ISO_8859_1), UTF_8)));
             }
         }
-        known = new HashSet<>(pids);
+    }
+
+    @Override
+    public Set<Path> loadedFiles() {
+        return loadedFiles;
+    }
+
+    private void findNewMembers() {
+        Set<Long> judged = new HashSet<>();
+        for (long pid : ProcessStatus.pids()) {
+            Verdict verdict = known.contains(pid) ? Verdict.STRANGER : judge(pid);
+            if (verdict == Verdict.MEMBER) {
+                members.putIfAbsent(pid, new Member());
+            }
+            if (verdict != Verdict.NOT_YET) {
+                judged.add(pid);
+            }
+        }
+        known = judged;
+    }
+
+    Verdict judge(long pid) {
+        boolean child = ProcessStatus.of(pid)
+                .filter(status -> members.containsKey(status.parent()))
+                .isPresent();
+        return child || ProcessStatus.read(pid, "environ").contains(mark) ? Verdict.MEMBER : Verdict.STRANGER;
     }
 
     /**
@@ -99,11 +133,14 @@ final class LinuxProcessTree implements ProcessTree {
      */
     @Override
     public double cpuSeconds() {
-        double sampled = cpuSecondsOfTheDead
+        return Math.max(sampledCpuSeconds(), reapedCpuSeconds() - reapedAtStart);
+    }
+
+    double sampledCpuSeconds() {
+        return cpuSecondsOfTheDead
                 + members.values().stream()
                         .mapToDouble(member -> member.cpuSeconds)
                         .sum();
-        return Math.max(sampled, reapedCpuSeconds() - reapedAtStart);
     }
 
     private static double reapedCpuSeconds() {

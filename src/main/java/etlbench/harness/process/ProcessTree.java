@@ -1,6 +1,8 @@
 package etlbench.harness.process;
 
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
 /** A process and all that it starts, watched while they run. */
@@ -13,6 +15,11 @@ interface ProcessTree {
 
     /** The CPU time of every member seen so far. */
     double cpuSeconds();
+
+    /** The programs and libraries that members were seen to have loaded; none where the system does not say. */
+    default Set<Path> loadedFiles() {
+        return Set.of();
+    }
 
     /** The members at the last look. */
     Collection<Long> members();

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
@@ -22,6 +23,11 @@ public final class Supervisor {
 
     public Supervisor() {
         this(Files.exists(Path.of("/proc/self/status")) ? LinuxProcessTree::new : mark -> new PortableProcessTree());
+    }
+
+    /** For a command that only starts a container, and has Docker write its ID to this file. */
+    public static Supervisor ofContainer(Path idFile) {
+        return new Supervisor(mark -> new ContainerProcessTree(idFile));
     }
 
     Supervisor(Function<String, ProcessTree> trees) {
@@ -46,7 +52,7 @@ public final class Supervisor {
             process = command.start();
         } catch (IOException e) {
             Folders.replace(log, e.getMessage() + "\n");
-            return new Measurement(Measurement.Ending.EXITED, CANNOT_START, 0, 0, 0);
+            return new Measurement(Measurement.Ending.EXITED, CANNOT_START, 0, 0, 0, Set.of());
         }
         try {
             tree.add(process.pid());
@@ -70,7 +76,7 @@ public final class Supervisor {
                 // A terminal signals the method and us together. Wait for ours, which is no failure of the method.
                 Thread.sleep(500);
             }
-            return new Measurement(ending, process.exitValue(), seconds, peak, tree.cpuSeconds());
+            return new Measurement(ending, process.exitValue(), seconds, peak, tree.cpuSeconds(), tree.loadedFiles());
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
         } finally {

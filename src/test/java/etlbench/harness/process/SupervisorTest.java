@@ -84,6 +84,7 @@ class SupervisorTest {
         Measurement measurement =
                 run(new Supervisor(), "(setsid sh -c 'echo $$ > orphan; " + hold(60, 600) + "' &); sleep 2", 60, 1000);
         assertThat(measurement.peakMemoryBytes()).isGreaterThan(60 * MEBIBYTE);
+        assertThat(measurement.loadedFiles()).anyMatch(file -> file.endsWith("dd") || file.endsWith("coreutils"));
         assertGone("orphan");
     }
 
