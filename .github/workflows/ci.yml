@@ -18,7 +18,10 @@ jobs:
         with:
           distribution: temurin
           java-version: 17
-      - run: sudo --preserve-env env "PATH=$PATH" bash .ci/run
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+      - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run
 
   only-a-jdk:
     strategy:

@@ -4,7 +4,6 @@ import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.progress.Progress;
-import etlbench.progress.Units;
 import java.util.function.Consumer;
 
 /** A migration. Exit without a failure means that the target's tables equal one snapshot of the source. */
@@ -43,11 +42,6 @@ public record Copy(CopyRequest request, Progress progress) {
                     throw touched ? stopped(e.getMessage(), e) : e;
                 }
                 pause(e, BACKOFF_SECONDS[failures++]);
-            } catch (OutOfMemoryError e) {
-                throw stopped(
-                        "A row is too large for the memory that Java has here, "
-                                + Units.bytes((double) Runtime.getRuntime().maxMemory()) + ".",
-                        e);
             }
         }
     }

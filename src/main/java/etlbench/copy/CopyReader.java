@@ -9,6 +9,7 @@ import etlbench.postgres.Table;
 import etlbench.sink.CopyFormat;
 import etlbench.sink.CopyWriter;
 import etlbench.sink.Destination;
+import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyOut;
@@ -19,6 +20,7 @@ public final class CopyReader {
     private final String statement;
     private final boolean binary;
     private @Nullable CopyOut copy;
+    private @Nullable DriverBuffer buffer;
     private boolean exhausted;
 
     private CopyReader(Session session, String what, CopyFormat format) {
@@ -52,40 +54,40 @@ public final class CopyReader {
         transfer(writer, Long.MAX_VALUE);
     }
 
-    /** Hands on rows until they make up {@code byteLimit} or run out, and returns how many there were. */
-    long transfer(CopyWriter writer, long byteLimit) {
+    /** Hands on rows until they make up {@code byteLimit} or run out. */
+    void transfer(CopyWriter writer, long byteLimit) {
+        if (copy == null || buffer == null) {
+            copy = session.copyOut(statement);
+            buffer = new DriverBuffer(session.driverConnection(), binary);
+        }
         try {
-            return relay(writer, byteLimit);
+            for (long bytes = 0; bytes < byteLimit && !exhausted; ) {
+                long forwarded = buffer.forward(writer, byteLimit - bytes);
+                bytes += forwarded;
+                if (forwarded == 0) {
+                    letTheDriverRead(copy, buffer, writer);
+                }
+            }
+        } catch (IOException e) {
+            throw DatabaseFailure.of(
+                    session.endpoint(),
+                    new SQLException("The connection was lost: " + e.getMessage() + ".", "08006", e));
         } catch (SQLException e) {
             throw DatabaseFailure.of(session.endpoint(), e);
         }
     }
 
-    boolean isExhausted() {
-        return exhausted;
+    /** It sees to the end of the COPY and to errors. After a notice it reads on, and so returns a row. */
+    private void letTheDriverRead(CopyOut running, DriverBuffer rows, CopyWriter writer) throws SQLException {
+        byte[] message = running.readFromCopy();
+        if (message == null) {
+            exhausted = true;
+        } else {
+            rows.forward(message, writer);
+        }
     }
 
-    private long relay(CopyWriter writer, long byteLimit) throws SQLException {
-        int offset = 0;
-        if (copy == null) {
-            copy = session.copyOut(statement);
-            offset = binary ? CopyFormat.BINARY_HEADER_LENGTH : 0;
-        }
-        long rows = 0;
-        for (long bytes = 0; bytes < byteLimit; offset = 0) {
-            // The server sends one row in each message. The binary header comes in front of the first, and the
-            // trailer, a column count of -1, in place of one more.
-            byte[] message = copy.readFromCopy();
-            if (message == null) {
-                exhausted = true;
-                break;
-            }
-            if (!binary || message[offset] != -1) {
-                writer.row(message, offset, message.length - offset);
-                bytes += message.length;
-                rows++;
-            }
-        }
-        return rows;
+    boolean isExhausted() {
+        return exhausted;
     }
 }

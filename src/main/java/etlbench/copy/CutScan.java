@@ -41,7 +41,10 @@ record CutScan(Route route, Table.Heap heap, long skip, long pieceBytes) impleme
             String start = position.toString();
             sink.commit(
                     route.destination(),
-                    writer -> position.addAndGet(reader.transfer(writer, pieceBytes)),
+                    writer -> {
+                        reader.transfer(writer, pieceBytes);
+                        position.addAndGet(writer.rows());
+                    },
                     () -> new Piece(origin(heap), start, reader.isExhausted() ? Piece.END : position.toString()));
         }
     }

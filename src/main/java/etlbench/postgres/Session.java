@@ -83,6 +83,10 @@ public final class Session implements AutoCloseable {
         return call(() -> requireNonNull(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding")));
     }
 
+    public BaseConnection driverConnection() {
+        return call(() -> connection.unwrap(BaseConnection.class));
+    }
+
     public CopyManager copyManager() {
         return call(() -> connection.unwrap(PGConnection.class).getCopyAPI());
     }
@@ -177,8 +181,7 @@ public final class Session implements AutoCloseable {
     }
 
     private <T> T enclose(String settings, Supplier<T> work, boolean keep) {
-        boolean nested =
-                call(() -> connection.unwrap(BaseConnection.class).getTransactionState()) != TransactionState.IDLE;
+        boolean nested = driverConnection().getTransactionState() != TransactionState.IDLE;
         String rollback = nested ? "ROLLBACK TO attempt; RELEASE attempt" : "ROLLBACK";
         execute((nested ? "SAVEPOINT attempt;" : "BEGIN;") + settings);
         T result;

@@ -55,7 +55,7 @@ public final class CopyWriter {
                 session.abort();
             }
             throw failure;
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             session.abort();
             throw e;
         }
@@ -68,11 +68,11 @@ public final class CopyWriter {
         CopyWriter writer = new CopyWriter(session, copy, meter);
         boolean binary = destination.format() == CopyFormat.BINARY;
         if (binary) {
-            writer.append(BINARY_HEADER, 0, BINARY_HEADER.length);
+            writer.more(BINARY_HEADER, 0, BINARY_HEADER.length);
         }
         rows.writeTo(writer);
         if (binary) {
-            writer.append(BINARY_TRAILER, 0, BINARY_TRAILER.length);
+            writer.more(BINARY_TRAILER, 0, BINARY_TRAILER.length);
         }
         writer.flush();
         long stored = copy.endCopy();
@@ -92,13 +92,19 @@ public final class CopyWriter {
                 + " SELECT FROM pg_catalog.generate_series(1, " + counter.rows + ")");
     }
 
-    /** Adds one row. */
-    public void row(byte[] bytes, int offset, int count) {
-        rows++;
-        append(bytes, offset, count);
+    /** How many have been added. */
+    public long rows() {
+        return rows;
     }
 
-    private void append(byte[] bytes, int offset, int count) {
+    /** Adds one row, or the start of one. */
+    public void row(byte[] bytes, int offset, int count) {
+        rows++;
+        more(bytes, offset, count);
+    }
+
+    /** Adds more of the same row. */
+    public void more(byte[] bytes, int offset, int count) {
         // A message need not end at a row, so a large row needs no second copy in either the driver or the server.
         while (count > MESSAGE_BYTES - length) {
             int part = MESSAGE_BYTES - length;

@@ -102,6 +102,18 @@ class HardCasesIT {
     }
 
     @Test
+    void rowsOfEveryLengthArriveAmongMessagesFromTheServer() {
+        migration
+                .both("CREATE TABLE t (id int, b bytea)")
+                .onSource("""
+                INSERT INTO t SELECT g, convert_to(repeat(chr(33 + g % 90), g * g * 7 % 300000), 'UTF8') FROM generate_series(0, 300) g;
+                CREATE FUNCTION noisy(int) RETURNS bool LANGUAGE plpgsql AS $$BEGIN IF $1 % 7 = 0 THEN RAISE INFO 'a row'; END IF; RETURN true; END$$""")
+                .tables("t")
+                .where("noisy(id)")
+                .runAndCompare("t");
+    }
+
+    @Test
     void infiniteNumericsArrive() {
         new Migration(TestServer.newest().database(), TestServer.newest().database())
                 .both("CREATE TABLE t (b numeric)")

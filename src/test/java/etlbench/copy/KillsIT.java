@@ -10,8 +10,10 @@ import etlbench.testing.TestDatabase;
 import etlbench.testing.TestServer;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Kills the real command at random moments. {@code -Dkills=200} makes it a long run. */
@@ -28,6 +30,7 @@ class KillsIT {
             INSERT INTO event SELECT g % 1000, 'same' FROM generate_series(1, 100000) g""";
 
     @Test
+    @Timeout(value = 30, unit = TimeUnit.MINUTES)
     void nothingIsLostOrDoubledAndNoIndexIsMissing(@TempDir Path folder) {
         Assume.dumpPrograms();
         Random random = new Random(Long.getLong("seed", 1));
