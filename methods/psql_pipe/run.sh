@@ -6,7 +6,7 @@ set -euo pipefail
 # The table is passed as a psql variable, which keeps its name text.
 on_source() {
     PGUSER=$ORIGIN_USER PGPASSWORD=$ORIGIN_PASS \
-        psql "postgresql://${SOURCEDB#*@}" -XqAt -v ON_ERROR_STOP=1 -v "table=$SOURCE_TABLE" "$@"
+        psql "postgresql://${SOURCEDB#*@}" -XqAt -v ON_ERROR_STOP=1 -v "table=$SOURCE_TABLE"
 }
 on_target() {
     PGUSER=$TARGET_USER PGPASSWORD=$TARGET_PASS psql "postgresql://${TARGETDB#*@}" -Xq -v ON_ERROR_STOP=1 "$@"
