@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import Path
 
-# mypy takes this folder for the package, which has the same name.
-from apitap import transfer  # type: ignore[attr-defined]
+from apitap import transfer
 
 
 def unquoted(name: str) -> str:
