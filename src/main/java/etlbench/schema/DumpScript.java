@@ -27,8 +27,8 @@ final class DumpScript {
             """);
 
     // These stand between two entries, and hold until they are set again.
-    private static final Pattern TRAILING_SETTING =
-            Pattern.compile("(?d)\\nSET (default_tablespace|default_table_access_method) = (.*);\\s*\\z");
+    private static final Pattern TRAILING_SETTING = Pattern.compile(
+            "(?d)\\nSET (default_tablespace|default_table_access_method) = (''|\\w+|\"(?:[^\"]|\"\")+\");\\s*\\z");
 
     private DumpScript() {}
 

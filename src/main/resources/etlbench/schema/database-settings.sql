@@ -3,8 +3,10 @@ WITH this AS (SELECT *, quote_ident(?) AS target FROM pg_database WHERE datname 
 role AS (SELECT oid, rolname::text AS name FROM pg_roles)
 SELECT subject, sql, roles, access FROM this, LATERAL (
     -- FROM CURRENT takes a value as it is stored, where a list such as search_path would need quoting of its own.
+    -- The session's own value comes back at once, since a timeout or a lax commit would apply to the copy's last steps.
     SELECT 1, format('the setting %s%s', setting, ' for ' || role.name),
-           format('SELECT set_config(%1$L, %2$L, true); ALTER %3$s SET %4$s FROM CURRENT',
+           format('SELECT set_config(''bench.before'', coalesce(current_setting(%1$L, true), ''''), true), set_config(%1$L, %2$L, true);'
+                  || 'ALTER %3$s SET %4$s FROM CURRENT; SELECT set_config(%1$L, current_setting(''bench.before''), true)',
                   setting, substr(entry, length(setting) + 2),
                   CASE WHEN role.name IS NULL THEN 'DATABASE ' || target ELSE format('ROLE %I IN DATABASE %s', role.name, target) END,
                   (SELECT string_agg(quote_ident(part), '.') FROM unnest(string_to_array(setting, '.')) part)),

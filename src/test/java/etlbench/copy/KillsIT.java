@@ -87,12 +87,14 @@ class KillsIT {
                     .containsExactlyElementsOf(Dumps.of(source).stream()
                             .map(KillsIT::withoutSequenceValue)
                             .toList());
-            bench.run("verify").exits(0);
+            bench.run("verify", "--rows-only").exits(0);
+            assertThat(target.number("SELECT nextval('customer_id_seq') - max(id) FROM customer"))
+                    .isPositive();
             targetServer.admin().execute("DROP DATABASE " + target.endpoint().database());
         }
     }
 
-    /** A crash moves a sequence on; verify has checked that the target's is not behind. */
+    /** A crash moves a sequence on, on either side. */
     private static String withoutSequenceValue(String entry) {
         return Fingerprint.of(entry.replaceAll("setval\\(.*", "")) + " "
                 + entry.lines()
