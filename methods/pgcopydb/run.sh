@@ -5,8 +5,9 @@ set -euo pipefail
 
 # pgcopydb knows a partitioned table only by its partitions.
 # It applies these filters through temporary tables on the source, which therefore cannot be a standby.
-read_from_source filters partitioned <<'SQL'
+read_from_source filters rows_only <<'SQL'
 SELECT string_agg(format('"%s"."%s"', nspname, relname), E'\n'), bool_or(relkind = 'p' OR relispartition)
+    OR EXISTS (SELECT FROM pg_sequence WHERE NOT has_sequence_privilege(seqrelid, 'SELECT'))
 FROM unnest(:'tables'::regclass[]) root, LATERAL (SELECT root UNION SELECT relid FROM pg_partition_tree(root)) tree(member)
 JOIN pg_class ON pg_class.oid = member JOIN pg_namespace ON pg_namespace.oid = relnamespace;
 SQL
@@ -14,8 +15,9 @@ printf '[include-only-table]\n%s\n' "${filters?}" >"$WORK_DIR/filters.ini"
 
 state=$WORK_DIR/pgcopydb
 section=data
-if [ "${partitioned?}" = t ]; then
-    # It could not rebuild an index that spans partitions, so the indexes stay.
+if [ "${rows_only?}" = t ]; then
+    # It could not rebuild an index that spans partitions, or read the sequences that "data" includes.
+    # So the indexes stay.
     section=table-data
 elif [ ! -d "$state" ]; then
     # It expects bare tables: building the indexes afterwards, side by side, is much of its speed.

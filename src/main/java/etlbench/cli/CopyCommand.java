@@ -86,6 +86,7 @@ final class CopyCommand implements Callable<Integer> {
                         selection.jobs(),
                         !noOwner,
                         !noVerify,
+                        true,
                         maxRate == null ? OptionalLong.empty() : OptionalLong.of(maxRate),
                         OptionalLong.empty()),
                 Terminal.STDERR);

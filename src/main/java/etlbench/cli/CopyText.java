@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import etlbench.copy.Plan;
 import etlbench.copy.Summary;
+import etlbench.postgres.Column;
 import etlbench.postgres.Endpoint;
 import etlbench.progress.Units;
 import etlbench.report.TextTable;
@@ -61,9 +62,17 @@ final class CopyText {
                 + plan.largeObjects().extra().size();
         return "This changes data in the database " + target.database() + " on " + target.address() + ":"
                 + plan.tablesThat(Plan.Action::destroys).stream()
-                        .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action())
+                        .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry))
                         .collect(joining())
                 + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete");
+    }
+
+    private static String loss(Plan.Entry entry) {
+        if (entry.action() == Plan.Action.REPLACE_TABLE) {
+            return "; its own indexes, grants and place in publications go with it";
+        }
+        List<String> own = Column.names(entry.pair().extraColumns());
+        return own.isEmpty() ? "" : "; rows that are sent again lose their values in " + String.join(", ", own);
     }
 
     static String summary(Summary summary, double seconds) {

@@ -72,7 +72,13 @@ public final class Main {
         commandLine.setParameterExceptionHandler((mistake, given) -> explain(mistake));
         commandLine.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
         Interruption interruption = Interruption.watch();
-        int exitCode = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        int exitCode;
+        try {
+            exitCode = commandLine.execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        } catch (Error error) {
+            // picocli handles only exceptions.
+            exitCode = explain(error);
+        }
         interruption.finish();
         if (exitCode == DONE && Collections.disjoint(Arrays.asList(arguments), PARTIAL_RUNS)) {
             archiveClasses();
@@ -115,7 +121,7 @@ public final class Main {
         return REFUSED;
     }
 
-    private static int explain(Exception problem) {
+    private static int explain(Throwable problem) {
         if (Interruption.happened()) {
             Terminal.STDERR.note("bench: Interrupted.");
             return FAILED;

@@ -1,8 +1,11 @@
 package etlbench.cli;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
+import etlbench.failure.Failure;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -19,13 +22,16 @@ final class TestAllCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description = "Only these methods, built first if needed.")
-    private List<String> only = new ArrayList<>();
+    private @Nullable List<String> only;
 
     @Mixin
     private BenchmarkOptions benchmark;
 
     @Override
     public Integer call() {
-        return benchmark.run(only);
+        if (only != null && only.isEmpty()) {
+            throw Failure.refused("--only names no method.");
+        }
+        return benchmark.run(requireNonNullElse(only, List.of()));
     }
 }

@@ -19,6 +19,7 @@ import etlbench.sink.Ledger;
 import etlbench.sink.SetAside;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import etlbench.verify.Indexes;
 import etlbench.verify.Selection;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,12 +67,13 @@ public record Abandonment(Endpoint endpoint, Selection selection, Progress progr
         filled.forEach(table -> claims.empty(target, table));
 
         progress.status("Putting back what was set aside");
-        List<String> notes = new ArrayList<>();
-        steps.tolerateBrokenKeys(target);
+        List<String> earlier = ledger.notes(target);
+        steps.tolerateFailures(target);
         for (Step.Phase phase : EnumSet.range(Step.Phase.INDEX, Step.Phase.ENABLE)) {
             steps.runAll(target, phase);
         }
-        ledger.notes(target).stream().filter(note -> note.contains("NOT VALID")).forEach(notes::add);
+        List<String> notes = new ArrayList<>(ledger.warningsOnAbandon(target));
+        notes.addAll(Indexes.surplus(ledger.notes(target), earlier));
 
         progress.status("Dropping what the copy created");
         List<Steps.Owed> created = new ArrayList<>(steps.owed(target, Step.Phase.UNDO));

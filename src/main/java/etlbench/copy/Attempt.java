@@ -2,11 +2,13 @@ package etlbench.copy;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.postgres.TableName;
@@ -65,13 +67,16 @@ final class Attempt implements AutoCloseable {
             ledger.lock(control);
         }
         progress.status("Planning: locking the source's tables");
+        // The holder of the snapshot has every lock that a worker has.
+        closers.push(new BlockingWatch(Side.SOURCE, List.of(source), progress)::close);
         Scope scope = Scope.lock(source, request.selection());
-        closers.push(new BlockingWatch(source, progress)::close);
         Crew crew = new Crew(
                 source,
-                request.endpoints().target(),
+                withSourcesPath(source, control),
                 request.jobs().orElseGet(() -> Crew.defaultSize(source, control)));
         closers.push(crew::close);
+        closers.push(new BlockingWatch(
+                Side.TARGET, crew.members().stream().map(Crew.Member::target).toList(), progress)::close);
         if (exclusive) {
             crew.members().forEach(member -> ledger.enlist(member.target()));
         }
@@ -138,22 +143,23 @@ final class Attempt implements AutoCloseable {
                         .toList()));
         pairsThat.apply(action -> action == Plan.Action.SYNC).forEach(pair -> suspect.add(comparing.apply(pair)));
         new Repair(survey, crew, ledger, digests, loader, gauge, progress)
-                .run(
-                        suspect,
-                        pair -> actionOf.apply(pair).loads()
-                                || (pair.condition().isEmpty()
-                                        && pair.extraColumns().isEmpty()));
+                .run(suspect, pair -> actionOf.apply(pair).loads());
         requireEqual(digests, suspect);
 
+        Set<TableName> doubtful = plan.tables().stream()
+                .filter(Plan.Entry::needsProof)
+                .map(entry -> entry.pair().targetName())
+                .collect(toSet());
         List<TablePair> fresh = pairsThat.apply(action -> action.loads() && action != Plan.Action.RESUME);
         List<Comparison> unproven = fresh.stream()
-                .filter(pair -> request.verify() || plan.resumes() || Fit.needsProof(pair))
+                .filter(pair -> request.verify() || plan.resumes() || doubtful.contains(pair.targetName()))
                 .map(comparing)
                 .toList();
         digests.readSource(unproven);
         if (request.verify()
                 && !plan.largeObjects().areEqual()
-                && !LargeObjects.compare(survey.source(), target).areEqual()) {
+                && !LargeObjects.compare(survey.source(), target, request.selection())
+                        .areEqual()) {
             throw Failure.failed("Verification failed: the large objects differ from the source's.");
         }
         Finish finish = new Finish(survey);
@@ -181,15 +187,15 @@ final class Attempt implements AutoCloseable {
                 // All but the largest schemas are made in this one transaction, so that an error leaves no trace.
                 target.transaction(() -> {
                     ledger.create(target, survey.sourceIdentity());
-                    new Claims(ledger).add(target, survey.definitions());
+                    new Claims(ledger).add(target, plan.fingerprints());
                     ledger.note(target, plan.notes());
-                    new SetAside(ledger)
-                            .foreignKeysInto(
-                                    target,
-                                    plan.tablesThat(action -> action == Plan.Action.REPLACE_TABLE).stream()
-                                            .map(entry -> entry.pair().copy().oid())
-                                            .toList(),
-                                    survey.completeHeaps());
+                    ledger.warnOnAbandon(
+                            target,
+                            plan.tablesThat(action -> action.destroys() && action.loads()).stream()
+                                    .map(entry -> entry.pair().targetName()
+                                            + " does not get back any rows that --overwrite removed")
+                                    .toList());
+                    new SetAside(ledger).foreignKeysInto(target, remadeTables(plan, survey), survey.completeHeaps());
                     steps.add(target, plan.steps());
                     steps.runSome(target, Step.Phase.DEFINE);
                 });
@@ -199,8 +205,21 @@ final class Attempt implements AutoCloseable {
             }
         }
         touched = true;
+        ledger.note(target, plan.notes());
         steps.runAll(target, Step.Phase.DEFINE);
         return defines ? survey.again() : survey;
+    }
+
+    /** With the partitioned tables above them. */
+    private static List<Long> remadeTables(Plan plan, Survey survey) {
+        return plan.tablesThat(action -> action == Plan.Action.REPLACE_TABLE).stream()
+                .map(entry -> new Dependants(survey)
+                        .selectedRoot(
+                                survey.targets().find(entry.pair().targetName()).orElseThrow()))
+                .distinct()
+                .flatMap(root -> survey.targets().withDescendants(root).stream())
+                .map(Relation::oid)
+                .toList();
     }
 
     /** From here on the job may empty these tables, so it looks once more that nobody has written to them. */
@@ -225,6 +244,18 @@ final class Attempt implements AutoCloseable {
                             .collect(joining(", "))
                     + ". bench verify shows which.");
         }
+    }
+
+    /** Functions in checks and indexes may rely on the source's search path, which the target gets only at the end. */
+    private static Endpoint withSourcesPath(Session source, Session target) {
+        Endpoint endpoint = target.endpoint();
+        return source.storedSetting("search_path")
+                .filter(path -> target.storedSetting("search_path").isEmpty())
+                .map(path -> endpoint.withOption(
+                        "options",
+                        endpoint.options().getOrDefault("options", "") + " -c search_path="
+                                + path.replaceAll("[\\\\\\s]", "\\\\$0")))
+                .orElse(endpoint);
     }
 
     private Session open(Endpoint endpoint, Side side) {

@@ -1,42 +1,51 @@
 package etlbench.copy;
 
+import static java.util.stream.Collectors.joining;
+
 import etlbench.failure.Failure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Tells the user when a session on the source waits for the copy's locks. */
+/** Tells the user when the copy and someone else's session on one server wait for each other's locks. */
 final class BlockingWatch implements AutoCloseable {
     private static final long INTERVAL_MILLISECONDS = 1000;
 
-    // Only the holder of the snapshot need be looked for: it has every lock that a worker has.
-    private static final String WAITING = """
-            SELECT DISTINCT format('The copy is blocking process %s (%s) on the source, which waits to lock %s. It will until the rows have been read.',
-                                   pid, usename, relation::regclass)
-            FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE NOT granted AND ? = ANY (pg_blocking_pids(pid))""";
+    private static final String WAITS = """
+            SELECT DISTINCT CASE WHEN l.pid = ANY (%1$s)
+                THEN format('The copy is waiting for process %%s (%%s) on the %2$s, which has a lock on %%s.', blocker, a.usename, relation::regclass)
+                ELSE format('The copy is blocking process %%s (%%s) on the %2$s, which waits to lock %%s.', l.pid, a.usename, relation::regclass) END
+            FROM pg_locks l CROSS JOIN unnest(CASE WHEN NOT granted THEN pg_blocking_pids(l.pid) END) blocker
+            JOIN pg_stat_activity a ON a.pid IN (l.pid, blocker) AND a.pid <> ALL (%1$s)
+            WHERE relation IS NOT NULL AND (l.pid = ANY (%1$s)) <> (blocker = ANY (%1$s))""";
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    BlockingWatch(Session holder, Progress progress) {
-        int pid = (int) holder.number("SELECT pg_backend_pid()");
-        Thread thread = new Thread(() -> watch(holder.endpoint(), pid, progress), "blocking watch");
+    /** @param ours the copy's sessions on that side */
+    BlockingWatch(Side side, List<Session> ours, Progress progress) {
+        String pids = ours.stream()
+                .map(session -> session.text("SELECT pg_backend_pid()"))
+                .collect(joining(",", "ARRAY[", "]"));
+        Thread thread = new Thread(
+                () -> watch(ours.get(0).endpoint(), side, WAITS.formatted(pids, side), progress), "blocking watch");
         thread.setDaemon(true);
         thread.start();
     }
 
-    private void watch(Endpoint source, int holder, Progress progress) {
+    private void watch(Endpoint endpoint, Side side, String query, Progress progress) {
         Set<String> told = new HashSet<>();
         if (endsSoon()) {
             return;
         }
-        try (Session session = Session.open(source, Side.SOURCE)) {
+        try (Session session = Session.open(endpoint, side)) {
             do {
-                session.texts(WAITING, holder).stream().filter(told::add).forEach(progress::note);
+                session.texts(query).stream().filter(told::add).forEach(progress::note);
             } while (!endsSoon());
         } catch (Failure e) {
             // The copy needs no watcher, and reports a lost server itself.

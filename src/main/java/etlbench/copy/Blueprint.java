@@ -7,8 +7,6 @@ import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Names;
 import etlbench.postgres.Relation;
-import etlbench.postgres.Session;
-import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.schema.DatabaseSettings;
 import etlbench.schema.Definition;
@@ -33,11 +31,6 @@ final class Blueprint {
     // These would lock the copy out of its own tables, so they wait for the end.
     private static final String[] LATE = {"ACL", "DEFAULT ACL", "POLICY", "ROW SECURITY"};
 
-    // Rows that an extension's users may have added to its tables, which a dump would carry.
-    private static final String EXTENSION_TABLES = """
-            SELECT config::regclass, condition FROM pg_extension, unnest(extconfig, extcondition) c(config, condition)
-            WHERE has_table_privilege(config, 'SELECT')""";
-
     private final Survey survey;
     private final Scope scope;
     private final Identities originals;
@@ -45,6 +38,7 @@ final class Blueprint {
     private final Roles roles;
     private final boolean ownsDatabase;
     private final Set<String> dropped = new HashSet<>();
+    private final Set<TableName> droppedRelations = new HashSet<>();
     private final List<Step> steps = new ArrayList<>();
     private final List<String> notes;
     private final List<String> problems;
@@ -64,9 +58,8 @@ final class Blueprint {
     }
 
     /** Whether a copy needs a blueprint at all. Tables that exist need no pg_dump, and nor do their catalogs need reading. */
-    static boolean isNeeded(Survey survey, List<Table> replaced) {
-        return survey.request().selection().tables().isEmpty()
-                || !survey.request().selection().schemas().isEmpty()
+    static boolean isNeeded(Survey survey, List<Relation> replaced) {
+        return survey.request().selection().hasSchemas()
                 || !replaced.isEmpty()
                 || survey.scope().tables().stream()
                         .anyMatch(table -> survey.targets()
@@ -75,7 +68,7 @@ final class Blueprint {
     }
 
     /** @param replaced target tables whose definitions no longer fit */
-    List<Step> steps(List<Table> replaced) {
+    List<Step> steps(List<Relation> replaced) {
         if (!replaced.isEmpty()) {
             Set<String> selected = originals.all().stream()
                     .filter(this::isSelected)
@@ -84,6 +77,9 @@ final class Blueprint {
             for (Identities.Identity object : new Dependants(survey)
                     .dropping(replaced, object -> selected.contains(object.catalog() + object.name()), problems)) {
                 dropped.add(object.catalog() + object.name());
+                Names.parse(object.name())
+                        .filter(name -> object.catalog() == Definition.RELATIONS)
+                        .ifPresent(droppedRelations::add);
                 steps.add(new Step(Step.Phase.DEFINE, "room for " + object, object.dropping()));
             }
         }
@@ -137,8 +133,8 @@ final class Blueprint {
                                         .contains(partition));
     }
 
-    private boolean isDropped(TableName table) {
-        return dropped.stream().anyMatch(name -> Names.parse(name.substring(4)).equals(Optional.of(table)));
+    boolean isDropped(TableName relation) {
+        return droppedRelations.contains(relation);
     }
 
     private boolean isLacking(Identities.Identity object) {
@@ -172,6 +168,14 @@ final class Blueprint {
                 .texts("SELECT quote_ident(spcname) FROM pg_tablespace WHERE has_tablespace_privilege(oid, 'CREATE')"));
         Set<String> extensions = new HashSet<>(survey.target().texts("SELECT name FROM pg_available_extensions"));
 
+        if (!ownsDatabase) {
+            dump.definitions().stream()
+                    .filter(wanted)
+                    .filter(this::belongsToDatabase)
+                    .filter(definition -> definition.isKind("ACL"))
+                    .forEach(definition ->
+                            notes.add("the " + definition + " were left behind, since the target database is in use"));
+        }
         List<Step> last = new ArrayList<>();
         Set<Integer> postponed = new HashSet<>();
         Set<Integer> skipped = new HashSet<>();
@@ -297,7 +301,7 @@ final class Blueprint {
     private void requireRoles(Definition definition, Definition whole, boolean access) {
         if (access) {
             roles.require(roles.namedBy(definition));
-            if (!belongsToDatabase(whole)
+            if (!isOptional(definition, whole)
                     && (definition.sql().contains(" OWNER TO ") || definition.isKind("DEFAULT ACL"))) {
                 roles.requireAsOwner(definition.owner());
             }
@@ -326,24 +330,31 @@ final class Blueprint {
                     .orElse(definition.schema().equals("-") ? "" : definition.schema());
             sql = handover.adapt(sql, definition, schema, object);
         }
-        // Only a superuser may make these, and the data is whole without them.
-        boolean optional = belongsToDatabase(whole)
-                || whole.isKind("EVENT TRIGGER", "PUBLICATION")
-                || (definition.isKind("COMMENT") && whole.isKind("EXTENSION"));
+        boolean optional = isOptional(definition, whole);
         boolean late = optional
                 || definition.isKind(LATE)
                 || definition.name().startsWith("POLICY ")
                 // The rows need not meet a domain's check that is NOT VALID.
                 || (whole.isKind("DOMAIN") && !definition.equals(whole));
+        // What took another's place stays when the copy is abandoned.
         String undo = late || !definition.equals(whole)
                 ? null
-                : object.map(Identities.Identity::dropping).orElse(null);
+                : object.filter(found -> !dropped.contains(found.catalog() + found.name()))
+                        .map(Identities.Identity::dropping)
+                        .orElse(null);
         return new Step(
                 whole.isKind("EVENT TRIGGER") ? Step.Phase.EVENT_TRIGGER : late ? Step.Phase.FINISH : Step.Phase.DEFINE,
                 "the " + definition,
                 Dump.SETTINGS + sql,
                 optional ? "" : null,
                 undo);
+    }
+
+    /** It may take a superuser to make these, and the data is whole without them. */
+    private boolean isOptional(Definition definition, Definition whole) {
+        return belongsToDatabase(whole)
+                || whole.isKind("EVENT TRIGGER", "PUBLICATION")
+                || (definition.isKind("COMMENT") && whole.isKind("EXTENSION"));
     }
 
     private void database() {
@@ -356,17 +367,6 @@ final class Blueprint {
                 steps.add(new Step(Step.Phase.SETTING, statement.subject(), statement.sql(), "", null));
             } else {
                 notes.add(statement.subject() + " was left behind, since the target database is in use");
-            }
-        }
-        Session source = survey.source();
-        source.texts(
-                        "SELECT subname FROM pg_subscription WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = current_database())")
-                .forEach(name ->
-                        notes.add("the subscription " + name + " was left behind, as subscriptions always are"));
-        for (List<String> table : source.list(EXTENSION_TABLES, row -> List.of(row.getString(1), row.getString(2)))) {
-            if (source.withUsersSearchPath(
-                    () -> source.holds("SELECT EXISTS (SELECT FROM " + table.get(0) + " " + table.get(1) + ")"))) {
-                notes.add("rows in " + table.get(0) + ", which belongs to an extension, were left behind");
             }
         }
     }

@@ -62,7 +62,7 @@ public final class ChunkedCopy {
         } else if (!target.holds("SELECT EXISTS (SELECT FROM " + copy.from() + ")")) {
             target.transaction(() -> {
                 ledger.create(target, source.endpoint().database());
-                new Claims(ledger).add(target, Map.of(copy.name(), ""));
+                new Claims(ledger).add(target, Map.of(copy.name().sql(), ""));
             });
             send(splitter, sink, List.of());
         } else if (tablesAreEqual()) {

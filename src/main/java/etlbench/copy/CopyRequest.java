@@ -10,6 +10,7 @@ import java.util.OptionalLong;
  *
  * @param keepAccess whether created objects get the source's owners and grants
  * @param verify whether a copy that ran straight through is compared with its source; a resumed one always is
+ * @param sequences whether they are advanced, which takes the right to read them
  * @param bytesPerSecond the most that may be read from the source
  * @param rangeBytes how much goes in one transaction; by default this follows the size of the copy
  */
@@ -20,6 +21,7 @@ public record CopyRequest(
         OptionalInt jobs,
         boolean keepAccess,
         boolean verify,
+        boolean sequences,
         OptionalLong bytesPerSecond,
         OptionalLong rangeBytes) {
 

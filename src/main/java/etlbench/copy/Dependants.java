@@ -70,14 +70,14 @@ record Dependants(Survey survey) {
      * Anything else that rests on them is a problem.
      */
     List<Identities.Identity> dropping(
-            List<Table> tables, Predicate<Identities.Identity> comesBack, List<String> problems) {
+            List<Relation> tables, Predicate<Identities.Identity> comesBack, List<String> problems) {
         List<Identities.Identity> dropped = new ArrayList<>();
         Set<Long> family = new LinkedHashSet<>();
-        for (Table table : tables) {
-            List<Relation> members = new ArrayList<>(
-                    table.partitioned() || !hasHeirs(table) ? members(table) : List.of(relation(table)));
+        Set<Long> selected = selectedOnTarget();
+        for (Relation table : tables) {
+            List<Relation> members = new ArrayList<>(survey.targets().withDescendants(table));
             Collections.reverse(members);
-            members.forEach(member -> family.add(member.oid()));
+            members.stream().map(Relation::oid).filter(selected::contains).forEach(family::add);
         }
         survey.target().each(OBJECTS.formatted(Sql.oids(family)), row -> {
             Identities.Identity object = new Identities.Identity(
@@ -101,8 +101,18 @@ record Dependants(Survey survey) {
         return dropped;
     }
 
-    private boolean hasHeirs(Table table) {
-        return members(table).size() > 1;
+    /** Partitions and heirs take their columns from above, so they can be made anew only from the top. */
+    Relation selectedRoot(Relation table) {
+        return table.parents().stream()
+                .flatMap(oid -> survey.targets().find(oid).stream())
+                .filter(parent -> survey.scope()
+                        .source()
+                        .find(parent.name())
+                        .filter(survey.scope().selected()::contains)
+                        .isPresent())
+                .findFirst()
+                .map(this::selectedRoot)
+                .orElse(table);
     }
 
     private Relation relation(Table table) {

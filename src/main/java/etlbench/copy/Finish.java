@@ -1,10 +1,12 @@
 package etlbench.copy;
 
+import static etlbench.postgres.Sql.literal;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Batches;
 import etlbench.postgres.Crew;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -38,13 +41,15 @@ final class Finish {
             SELECT view::regclass FROM reads GROUP BY view ORDER BY max(depth), view""";
 
     private final Survey survey;
+    private final String zone;
     private final List<Sequences.Pair> sequences;
     private final Map<Long, Sequences.Position> positions;
 
     /** Reads what it needs of the source, which may go afterwards. */
     Finish(Survey survey) {
         this.survey = survey;
-        this.sequences = Sequences.pair(survey.scope(), survey.source(), survey.target(), survey.targets());
+        this.zone = survey.source().usualTimeZone();
+        this.sequences = survey.sequences();
         this.positions = Sequences.positions(
                 survey.source(), sequences.stream().map(Sequences.Pair::source).toList());
     }
@@ -103,24 +108,20 @@ final class Finish {
         Steps steps = new Steps(ledger);
         return target.attempt(() -> {
             notes.addAll(ledger.notes(target));
-            List<String> views = target.texts(REFRESH_ORDER.formatted(Sql.oids(materializedViews())));
+            List<String> views = target.texts(REFRESH_ORDER.formatted(Sql.oids(
+                    survey.materializedViews().stream().map(Relation::oid).toList())));
             Map<Step.Phase, List<Steps.Owed>> owed = new HashMap<>();
             EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING)
                     .forEach(phase -> owed.put(phase, steps.owed(target, phase)));
             ledger.drop(target);
             Consumer<Step.Phase> run = phase -> requireNonNull(owed.get(phase))
                     .forEach(next -> Steps.perform(target, next.step()).ifPresent(notes::add));
+            target.execute("SET LOCAL search_path TO DEFAULT");
             run.accept(Step.Phase.ENABLE);
             run.accept(Step.Phase.FINISH);
             for (String view : views) {
                 progress.status("Refreshing: " + view);
-                Steps.perform(
-                        target,
-                        new Step(
-                                Step.Phase.FINISH,
-                                "the rows of " + view,
-                                "SET LOCAL search_path TO DEFAULT; SET LOCAL row_security = on; REFRESH MATERIALIZED VIEW "
-                                        + view + "; ANALYZE " + view));
+                refresh(target, view).ifPresent(notes::add);
             }
             // A rollback does not undo this, so it comes as late as it can.
             int advanced = advanceSequences(target, notes);
@@ -130,13 +131,18 @@ final class Finish {
         });
     }
 
-    private List<Long> materializedViews() {
-        return survey.scope().selected().stream()
-                .filter(view ->
-                        view.kind() == 'm' && view.populated() && survey.scope().wantsRows(view))
-                .flatMap(view -> survey.targets().find(view.name()).stream())
-                .filter(view -> view.kind() == 'm')
-                .map(Relation::oid)
-                .toList();
+    private Optional<String> refresh(Session target, String view) {
+        try {
+            target.transaction(() -> target.execute(
+                    "SET LOCAL search_path TO DEFAULT; SET LOCAL row_security = on; SET LOCAL TimeZone = "
+                            + literal(zone) + "; REFRESH MATERIALIZED VIEW " + view + "; ANALYZE " + view));
+            return Optional.empty();
+        } catch (DatabaseFailure e) {
+            if (!e.is("55000")) {
+                throw e.during("Refreshing " + view);
+            }
+            return Optional.of(
+                    view + " is not populated, since it reads a view that is not populated on the source either");
+        }
     }
 }

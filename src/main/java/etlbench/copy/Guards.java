@@ -1,6 +1,8 @@
 package etlbench.copy;
 
 import static etlbench.postgres.Sql.identifier;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Fingerprint;
@@ -13,6 +15,7 @@ import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -57,7 +60,10 @@ record Guards(Survey survey) {
                     .ifPresent(problems::add);
         }
         for (TablePair pair : survey.pairs()) {
-            pair.conditionFault(survey.source()).ifPresent(problems::add);
+            // A condition may fail on one row only, and that must not come to light after the old rows have gone.
+            boolean destroys = survey.request().mode() == CopyRequest.Mode.OVERWRITE;
+            (destroys ? pair.conditionFaultInRows(survey.source()) : pair.conditionFault(survey.source()))
+                    .ifPresent(problems::add);
         }
         String heaps = Sql.oids(survey.pairs().stream()
                 .flatMap(pair -> pair.source().heaps().stream())
@@ -71,7 +77,11 @@ record Guards(Survey survey) {
                         table -> problems.add(
                                 table
                                         + " is unlogged, so the source, a standby, has none of its rows. Use --exclude-data, or the primary."));
-        for (Sequences.Pair pair : Sequences.pair(survey.scope(), survey.source(), target, survey.targets())) {
+        List<Sequences.Pair> sequences = survey.sequences();
+        problems.addAll(sequencesOutOfRange(sequences.stream()
+                .filter(pair -> pair.source().readable() && pair.target().isPresent())
+                .toList()));
+        for (Sequences.Pair pair : sequences) {
             if (!pair.source().readable()) {
                 problems.add(reader + " may not read the sequence "
                         + pair.source().name() + " on the source. Grant it SELECT.");
@@ -88,11 +98,29 @@ record Guards(Survey survey) {
         return problems;
     }
 
+    private List<String> sequencesOutOfRange(List<Sequences.Pair> pairs) {
+        Map<Long, Sequences.Position> positions = Sequences.positions(
+                survey.source(), pairs.stream().map(Sequences.Pair::source).toList());
+        String wanted = pairs.stream()
+                .map(pair -> ",(" + pair.target().orElseThrow().oid() + ", '"
+                        + requireNonNull(positions.get(pair.source().oid())).last() + "')")
+                .collect(joining());
+        return survey.target()
+                .texts(
+                        "SELECT format('The source has come to %s in the sequence %s, past its limit on the target. Raise that with ALTER SEQUENCE.', last, seqrelid::regclass)"
+                                + " FROM (VALUES (0::oid, 0::int8)" + wanted
+                                + ") w(oid, last) JOIN pg_sequence ON seqrelid = w.oid WHERE CASE WHEN seqincrement > 0 THEN last > seqmax ELSE last < seqmin END");
+    }
+
     private static Optional<String> fault(Relation copy, String writer) {
         if (!copy.isTable()) {
             return Optional.of(copy.name() + " is not a table on the target.");
         }
-        if (!copy.owned() || !copy.readable()) {
+        if (copy.owned() && !copy.readable()) {
+            return Optional.of(writer + " may not read " + copy.name()
+                    + " on the target. Grant it SELECT, and USAGE on the schema.");
+        }
+        if (!copy.owned()) {
             return Optional.of(writer + " does not own " + copy.name()
                     + " on the target, and so cannot set its indexes and triggers aside.");
         }

@@ -67,8 +67,8 @@ record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge 
             gauge.sent(rows, bytes);
         });
         TablePair pair = task.route().pair();
-        String settings =
-                Splitter.PLANNER_SETTINGS + (pair.condition().isPresent() ? "; SET LOCAL search_path TO DEFAULT" : "");
+        String settings = Splitter.PLANNER_SETTINGS
+                + pair.condition().map(where -> ";" + where.settings()).orElse("");
         try {
             member.read(
                     pair.source(),

@@ -5,12 +5,14 @@ import etlbench.sink.Step;
 import etlbench.verify.LargeObjects;
 import etlbench.verify.TablePair;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /**
  * What a copy is about to do. Making one changes nothing.
  *
  * @param resumes whether an earlier attempt left a ledger
+ * @param fingerprints of the selected objects, by which a resume notices a change
  * @param steps what to create, and what to grant at the end
  * @param notes what will be left behind or come out differently
  */
@@ -18,8 +20,10 @@ public record Plan(
         List<Entry> tables,
         boolean resumes,
         int jobs,
+        Map<String, String> fingerprints,
         List<Step> steps,
         LargeObjects largeObjects,
+        boolean refreshesViews,
         List<String> notes) {
 
     /** What happens to one table. */
@@ -56,10 +60,12 @@ public record Plan(
     }
 
     /**
+     * @param needsProof whether it is verified even when the user waives that
      * @param rowsSoFar what earlier attempts have put into the table
      * @param bytesLeft how much of the source's table is still to be read
      */
-    public record Entry(TablePair pair, Action action, CopyFormat format, long rowsSoFar, long bytesLeft) {}
+    public record Entry(
+            TablePair pair, Action action, CopyFormat format, boolean needsProof, long rowsSoFar, long bytesLeft) {}
 
     public List<Entry> tablesThat(Predicate<Action> test) {
         return tables.stream().filter(entry -> test.test(entry.action())).toList();
@@ -76,6 +82,7 @@ public record Plan(
     /** Whether there is nothing to do, except perhaps to move sequences on. */
     boolean isEmpty() {
         return !resumes
+                && !refreshesViews
                 && steps.isEmpty()
                 && largeObjects.areEqual()
                 && tablesThat(action -> action != Action.KEEP).isEmpty();

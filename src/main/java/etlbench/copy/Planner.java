@@ -3,8 +3,7 @@ package etlbench.copy;
 import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
-import etlbench.postgres.Names;
-import etlbench.postgres.Session;
+import etlbench.postgres.Relation;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.progress.Units;
@@ -16,14 +15,15 @@ import etlbench.sink.Steps;
 import etlbench.verify.Comparison;
 import etlbench.verify.Digests;
 import etlbench.verify.LargeObjects;
+import etlbench.verify.Selection;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -34,6 +34,7 @@ final class Planner {
     private final Digests digests;
     private final Splitter splitter;
     private final CopyRequest.Mode mode;
+    private final boolean resumes;
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final Map<TableName, Plan.Action> actions = new HashMap<>();
@@ -45,123 +46,115 @@ final class Planner {
         this.digests = digests;
         this.splitter = splitter;
         this.mode = survey.request().mode();
+        this.resumes = ledger.exists(survey.target());
     }
 
     Plan plan(int jobs) {
-        Session target = survey.target();
-        boolean resumes = ledger.exists(target);
-        Claims claims = new Claims(ledger);
-        Map<String, Claims.Claim> claimed = resumes ? claims.read(target) : Map.of();
-        // Nothing else is worth saying about tables that another copy is changing.
-        Failure.refuseIfAny(
-                "Nothing was changed",
-                claims.conflicts(
-                        target,
-                        survey.scope().tables().stream()
-                                .map(survey.scope()::targetName)
-                                .toList()));
-        if (resumes) {
-            refuseIfChanged(claimed);
-        }
+        Drift drift = new Drift(survey);
+        Map<String, Claims.Claim> claimed = checkLedgers(drift);
         problems.addAll(new Guards(survey).problems());
         boolean readable = problems.isEmpty();
 
-        List<TablePair> existing = new ArrayList<>();
-        for (TablePair pair : survey.pairs()) {
-            actions.put(pair.targetName(), Plan.Action.CREATE);
-            if (pair.target().isPresent() && isUsable(pair) && fits(pair, resumes)) {
-                existing.add(pair);
-            }
-        }
+        Fit fit = new Fit(survey);
+        problems.addAll(fit.differingComposites());
+        List<Relation> remade = decideByDefinitions(fit);
+        List<TablePair> existing = pairsThat(action -> action == Plan.Action.FILL);
         Predicate<TablePair> filled =
                 pair -> Optional.ofNullable(claimed.get(pair.targetName().sql()))
                         .filter(Claims.Claim::filled)
                         .isPresent();
-        Map<String, List<Piece>> pieces = resumes ? ledger.pieces(target) : Map.of();
+        Map<String, List<Piece>> pieces = resumes ? ledger.pieces(survey.target()) : Map.of();
         existing.stream()
                 .filter(filled)
                 .forEach(pair -> decideResumed(
                         pair, requireNonNull(claimed.get(pair.targetName().sql())), pieces));
         decideByRows(existing.stream().filter(filled.negate()).toList());
-
         problems.addAll(new Dependants(survey)
                 .foreignKeyProblems(
                         targetsThat(action -> action != Plan.Action.KEEP), targetsThat(Plan.Action::destroys)));
-        LargeObjects largeObjects = readable ? largeObjects(resumes) : LargeObjects.NONE;
-        List<Step> steps = resumes ? List.of() : steps(largeObjects);
-        if (resumes && new Steps(ledger).owed(target, Step.Phase.DEFINE).isEmpty()) {
+
+        LargeObjects largeObjects = readable ? largeObjects() : LargeObjects.NONE;
+        List<Step> steps = resumes ? List.of() : steps(fit, drift, remade, largeObjects);
+        if (resumes
+                && new Steps(ledger).owed(survey.target(), Step.Phase.DEFINE).isEmpty()) {
             survey.pairs().stream()
                     .filter(pair -> pair.target().isEmpty())
                     .forEach(pair -> problems.add(pair.targetName()
                             + " has gone from the target since the copy stopped. Undo the copy with --abandon."));
         }
-        Failure.refuseIfAny("Nothing was changed", problems);
+        Failure.refuseIfAny("Nothing was changed", problems.stream().distinct().toList());
 
-        boolean rawText = Route.needsRawText(survey.source(), target);
+        boolean rawText = Route.needsRawText(survey.source(), survey.target());
         List<Plan.Entry> entries = new ArrayList<>();
         for (TablePair pair : survey.pairs()) {
-            Plan.Action action = requireNonNull(actions.get(pair.targetName()));
+            Plan.Action action = action(pair);
             long rows = action == Plan.Action.RESUME
                     ? requireNonNull(claimed.get(pair.targetName().sql())).rows()
                     : 0;
+            long left = bytesLeft.getOrDefault(
+                    pair.targetName(), action.loads() ? pair.source().bytes() : 0);
             entries.add(new Plan.Entry(
-                    pair,
-                    action,
-                    Route.of(pair, rawText).destination().format(),
-                    rows,
-                    bytesLeft.getOrDefault(
-                            pair.targetName(), action.loads() ? pair.source().bytes() : 0)));
+                    pair, action, Route.of(pair, rawText).destination().format(), fit.needsProof(pair), rows, left));
         }
         return new Plan(
                 entries,
                 resumes,
                 jobs,
+                drift.fingerprints(),
                 steps,
                 largeObjects,
+                viewsAreDue(),
                 notes.stream().distinct().toList());
     }
 
-    /** The steps in the ledger were made for the tables as they were. */
-    private void refuseIfChanged(Map<String, Claims.Claim> claimed) {
+    /** Nothing else is worth saying about tables that another copy is changing, or that a stopped one cannot finish. */
+    private Map<String, Claims.Claim> checkLedgers(Drift drift) {
+        Claims claims = new Claims(ledger);
+        Failure.refuseIfAny(
+                "Nothing was changed",
+                claims.conflicts(
+                        survey.target(),
+                        survey.scope().tables().stream()
+                                .map(table -> survey.scope().targetName(table).sql())
+                                .toList()));
+        if (!resumes) {
+            return Map.of();
+        }
+        Map<String, Claims.Claim> claimed = claims.read(survey.target());
         List<String> changes = new ArrayList<>();
         String source = ledger.source(survey.target());
         if (!source.equals(survey.sourceIdentity())) {
             changes.add("It was reading another source: " + source + ".");
         }
-        Set<String> gone = new TreeSet<>(claimed.keySet());
-        survey.definitions().forEach((table, definition) -> {
-            Claims.Claim claim = claimed.get(table.sql());
-            gone.remove(table.sql());
-            if (claim == null || !claim.definition().equals(definition)) {
-                changes.add(
-                        claim == null
-                                ? table + " is new on the source."
-                                : "The definition of " + table + " has changed on the source.");
-            }
-        });
-        gone.forEach(table -> changes.add(Names.parse(table).orElseThrow() + " has gone from the source."));
+        drift.since(claimed, changes, notes);
         Failure.refuseIfAny("The copy that stopped cannot continue. Undo it with --abandon, and copy again", changes);
+        return claimed;
     }
 
-    /** The guards have named those that are not. */
-    private boolean isUsable(TablePair pair) {
-        return survey.targets()
-                        .find(pair.targetName())
-                        .filter(table -> table.readable() && !table.hidesRows())
-                        .isPresent()
-                && pair.conditionFault(survey.source()).isEmpty();
-    }
-
-    private boolean fits(TablePair pair, boolean resumes) {
-        boolean replaceable = mode == CopyRequest.Mode.OVERWRITE && !resumes;
-        List<String> faults = Fit.faults(pair, survey.source(), survey.hash());
-        if (!faults.isEmpty() && replaceable) {
-            actions.put(pair.targetName(), Plan.Action.REPLACE_TABLE);
-        } else {
-            faults.forEach(fault ->
-                    problems.add(fault + (resumes ? "" : " Alter the table, or let --overwrite make it anew.")));
+    /** Marks the tables that fit as FILL, for now. Returns the target's tables that must be made anew, each with its family. */
+    private List<Relation> decideByDefinitions(Fit fit) {
+        Set<Relation> remade = new LinkedHashSet<>();
+        for (TablePair pair : survey.pairs()) {
+            Relation copy = survey.targets().find(pair.targetName()).orElse(null);
+            // The guards have named those that cannot be read.
+            boolean usable = copy != null
+                    && copy.isTable()
+                    && copy.readable()
+                    && !copy.hidesRows()
+                    && pair.conditionFault(survey.source()).isEmpty();
+            List<String> faults = usable ? fit.faults(pair) : List.of();
+            actions.put(pair.targetName(), usable && faults.isEmpty() ? Plan.Action.FILL : Plan.Action.CREATE);
+            if (copy != null && !faults.isEmpty() && mode == CopyRequest.Mode.OVERWRITE && !resumes) {
+                remade.add(new Dependants(survey).selectedRoot(copy));
+            } else {
+                faults.forEach(fault ->
+                        problems.add(fault + (resumes ? "" : " Alter the table, or let --overwrite make it anew.")));
+            }
         }
-        return faults.isEmpty();
+        remade.forEach(root -> survey.targets()
+                .withDescendants(root)
+                .forEach(member -> actions.replace(member.name(), Plan.Action.REPLACE_TABLE)));
+        return List.copyOf(remade);
     }
 
     private void decideResumed(TablePair pair, Claims.Claim claim, Map<String, List<Piece>> pieces) {
@@ -184,10 +177,13 @@ final class Planner {
 
     private void decideByRows(List<TablePair> pairs) {
         Set<TableName> withRows = survey.withTargetRows(pairs);
+        Set<TableName> withSourceRows = survey.withSourceRows(pairs);
         List<Comparison> comparisons = new ArrayList<>();
         for (TablePair pair : pairs) {
             if (!withRows.contains(pair.targetName())) {
-                actions.put(pair.targetName(), Plan.Action.FILL);
+                actions.put(
+                        pair.targetName(),
+                        withSourceRows.contains(pair.targetName()) ? Plan.Action.FILL : Plan.Action.KEEP);
             } else if (mode == CopyRequest.Mode.OVERWRITE) {
                 actions.put(pair.targetName(), Plan.Action.REPLACE_ROWS);
             } else {
@@ -197,30 +193,24 @@ final class Planner {
         }
         for (Comparison differing : digests.differing(comparisons)) {
             TableName name = differing.pair().targetName();
-            if (mode == CopyRequest.Mode.SYNC) {
-                actions.put(name, Plan.Action.SYNC);
-            } else {
+            if (mode != CopyRequest.Mode.SYNC) {
                 problems.add(
                         name
                                 + " holds other rows on the target. --sync makes them equal to the source's, and --overwrite replaces them.");
+            } else if (!survey.wantsAllPartitions(differing.pair())) {
+                problems.add("--sync cannot tell which rows of " + name
+                        + " belong to the partitions that are left out. Use --where instead.");
             }
+            actions.put(name, mode == CopyRequest.Mode.SYNC ? Plan.Action.SYNC : Plan.Action.KEEP);
         }
-        // Two empty tables are equal.
-        List<TablePair> toFill = pairs.stream()
-                .filter(pair -> actions.get(pair.targetName()) == Plan.Action.FILL)
-                .toList();
-        Set<TableName> withSourceRows = survey.withSourceRows(toFill);
-        toFill.stream()
-                .map(TablePair::targetName)
-                .filter(name -> !withSourceRows.contains(name))
-                .forEach(name -> actions.put(name, Plan.Action.KEEP));
     }
 
-    private LargeObjects largeObjects(boolean resumes) {
-        if (!survey.request().selection().isWholeDatabase()) {
+    private LargeObjects largeObjects() {
+        Selection selection = survey.request().selection();
+        if (!selection.isWholeDatabase()) {
             return LargeObjects.NONE;
         }
-        LargeObjects objects = LargeObjects.compare(survey.source(), survey.target());
+        LargeObjects objects = LargeObjects.compare(survey.source(), survey.target(), selection);
         Set<Long> ours = resumes ? LargeObjectCopy.madeSoFar(survey.target(), ledger) : Set.of();
         long others = Stream.concat(objects.changed().stream(), objects.extra().stream())
                 .filter(oid -> !ours.contains(oid))
@@ -232,28 +222,42 @@ final class Planner {
         return objects;
     }
 
-    private List<Step> steps(LargeObjects largeObjects) {
-        List<Step> steps = new ArrayList<>(Fit.missingLabels(survey.pairs(), survey.source(), survey.target()));
+    private List<Step> steps(Fit fit, Drift drift, List<Relation> remade, LargeObjects largeObjects) {
+        List<Step> steps = new ArrayList<>(fit.missingLabels());
         if (mode == CopyRequest.Mode.REFUSE) {
             steps.forEach(step -> problems.add(
                     "The target lacks " + step.subject() + ". Add it, or let --sync or --overwrite do so."));
         }
-        List<Table> replaced = targetsThat(action -> action == Plan.Action.REPLACE_TABLE);
-        if (Blueprint.isNeeded(survey, replaced)) {
+        Predicate<TableName> dropped = name -> false;
+        if (Blueprint.isNeeded(survey, remade)) {
             Blueprint blueprint = new Blueprint(survey, notes, problems);
-            steps.addAll(blueprint.steps(replaced));
+            steps.addAll(blueprint.steps(remade));
+            dropped = blueprint::isDropped;
             if (survey.request().keepAccess()) {
                 LargeObjectCopy.requireRoles(survey.source(), largeObjects, blueprint.roles());
             }
             problems.addAll(blueprint.roles().problems());
         }
+        notes.addAll(drift.fromTarget(dropped));
+        notes.addAll(new Omissions(survey).notes());
         return steps;
     }
 
+    /** The tables may be equal and a materialized view still stale, which only a refresh can settle. */
+    private boolean viewsAreDue() {
+        return survey.materializedViews().stream()
+                .anyMatch(view -> mode != CopyRequest.Mode.REFUSE || !view.populated());
+    }
+
+    private Plan.Action action(TablePair pair) {
+        return requireNonNull(actions.get(pair.targetName()));
+    }
+
+    private List<TablePair> pairsThat(Predicate<Plan.Action> test) {
+        return survey.pairs().stream().filter(pair -> test.test(action(pair))).toList();
+    }
+
     private List<Table> targetsThat(Predicate<Plan.Action> test) {
-        return survey.pairs().stream()
-                .filter(pair -> test.test(requireNonNull(actions.get(pair.targetName()))))
-                .flatMap(pair -> pair.target().stream())
-                .toList();
+        return pairsThat(test).stream().flatMap(pair -> pair.target().stream()).toList();
     }
 }

@@ -3,21 +3,18 @@ package etlbench.copy;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.postgres.Batches;
-import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
-import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.verify.Comparison;
 import etlbench.verify.RowHash;
 import etlbench.verify.Scope;
+import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -38,15 +35,6 @@ record Survey(
         List<TablePair> pairs,
         RowHash hash,
         String snapshot) {
-    private static final String DEFINITIONS = """
-            SELECT c.oid, concat(
-                ARRAY(SELECT ROW(attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated, pg_get_expr(adbin, adrelid))
-                      FROM pg_attribute LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
-                      WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum),
-                ARRAY(SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = c.oid AND indisvalid ORDER BY 1),
-                ARRAY(SELECT pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = c.oid ORDER BY 1))
-            FROM pg_class c WHERE c.oid = ANY (%s)""";
-
     static Survey of(CopyRequest request, Session source, Session target, Scope scope, String snapshot) {
         Relations targets = new Relations(target);
         return new Survey(
@@ -84,33 +72,36 @@ record Survey(
                 : Optional.empty();
     }
 
-    /** A fingerprint of each selected table's definition on the source, by its name on the target. */
-    Map<TableName, String> definitions() {
-        Map<TableName, String> definitions = new HashMap<>();
-        source.each(
-                DEFINITIONS.formatted(Sql.oids(scope.tables().stream()
-                        .filter(Relation::readable)
-                        .map(Relation::oid)
-                        .toList())),
-                row -> definitions.put(
-                        scope.targetName(scope.source().find(row.getLong(1)).orElseThrow()),
-                        Fingerprint.of(row.getString(2))));
-        return definitions;
-    }
-
     /** The target's heaps that will hold every row that the source has. */
     List<Long> completeHeaps() {
         return pairs.stream()
-                .filter(pair -> pair.condition().isEmpty()
-                        && scope
-                                .source()
-                                .withDescendants(
-                                        scope.source().find(pair.source().oid()).orElseThrow())
-                                .stream()
-                                .allMatch(member -> !pair.source().partitioned() || scope.wantsRows(member)))
+                .filter(pair -> pair.condition().isEmpty() && wantsAllPartitions(pair))
                 .flatMap(pair -> pair.target().stream())
                 .flatMap(table -> table.heaps().stream())
                 .map(Table.Heap::oid)
+                .toList();
+    }
+
+    List<Sequences.Pair> sequences() {
+        return request.sequences() ? Sequences.pair(scope, source, target, targets) : List.of();
+    }
+
+    boolean wantsAllPartitions(TablePair pair) {
+        return !pair.source().partitioned()
+                || scope
+                        .source()
+                        .withDescendants(
+                                scope.source().find(pair.source().oid()).orElseThrow())
+                        .stream()
+                        .allMatch(scope::wantsRows);
+    }
+
+    /** The target's, where the source's are selected and have rows. */
+    List<Relation> materializedViews() {
+        return scope.selected().stream()
+                .filter(view -> view.kind() == 'm' && view.populated() && scope.wantsRows(view))
+                .flatMap(view -> targets.find(view.name()).stream())
+                .filter(view -> view.kind() == 'm')
                 .toList();
     }
 

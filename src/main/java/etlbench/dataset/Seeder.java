@@ -23,15 +23,21 @@ public record Seeder(Dataset dataset) {
     // The OID keeps a restored or copied table, which has the same comment, from passing as ours.
     private static final String MARK = "'Seeded by bench as table ' || c.oid || '. Rows: '";
 
+    // Seeding is one transaction. A column or an index from any other is the user's work, and makes the table theirs.
+    private static final String ALTERED = """
+            EXISTS (SELECT FROM (SELECT xmin AS made FROM pg_attribute WHERE attrelid = c.oid
+                                 UNION ALL SELECT xmin FROM pg_index WHERE indrelid = c.oid) part
+                    JOIN pg_description d ON d.objoid = c.oid AND d.objsubid = 0 WHERE NOT made = d.xmin)""";
+
     /** @param origin where its rows came from, or null if it is not ours */
     private record Existing(String name, @Nullable String origin) {}
 
     private List<Existing> existing(Session source) {
         return source.list(
                 """
-                SELECT relname, CASE WHEN starts_with(comment, %1$s) THEN substr(comment, length(%1$s) + 1) END
+                SELECT relname, CASE WHEN starts_with(comment, %1$s) AND NOT %3$s THEN substr(comment, length(%1$s) + 1) END
                 FROM pg_class c, obj_description(c.oid, 'pg_class') comment
-                WHERE relnamespace = to_regnamespace('public') AND relname = ANY (%2$s)""".formatted(MARK, Sql.texts(dataset.tables())),
+                WHERE relnamespace = to_regnamespace('public') AND relname = ANY (%2$s)""".formatted(MARK, Sql.texts(dataset.tables()), ALTERED),
                 row -> new Existing(row.getString(1), row.getString(2)));
     }
 
@@ -70,9 +76,9 @@ public record Seeder(Dataset dataset) {
         source.execute(SETTINGS);
         for (Existing table : existing(source)) {
             if (table.origin() == null) {
-                throw Failure.refused(
-                        "public." + table.name() + " in " + source.endpoint() + " was not made by seed-data,"
-                                + " so it stays as it is. Benchmark it as it stands, or rename it and seed again.");
+                throw Failure.refused("public." + table.name() + " in " + source.endpoint()
+                        + " was not made by seed-data or has been altered since,"
+                        + " so it stays as it is. Benchmark it as it stands, or rename it and seed again.");
             }
             source.execute("DROP TABLE " + table.name());
         }

@@ -122,6 +122,7 @@ record UprnFile(Path file, String table, long limit) implements Dataset.Contents
                 }
             }
         }
-        throw Failure.refused(file + " lacks the header UPRN,X_COORDINATE,Y_COORDINATE,LATITUDE,LONGITUDE in UTF-8.");
+        throw Failure.refused(file
+                + " must be UTF-8 with the columns UPRN,X_COORDINATE,Y_COORDINATE,LATITUDE,LONGITUDE and no others.");
     }
 }

@@ -1,5 +1,6 @@
 package etlbench.files;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
@@ -52,6 +53,10 @@ public final class Folders {
         }
         try (Stream<Path> tree = Files.walk(folder)) {
             for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                // Some tools leave read-only folders.
+                if (!path.equals(folder)) {
+                    requireNonNull(path.getParent()).toFile().setWritable(true);
+                }
                 Files.deleteIfExists(path);
             }
         } catch (IOException e) {
@@ -72,6 +77,10 @@ public final class Folders {
             Files.createDirectories(real.getParent());
             Path draft = real.resolveSibling(
                     "." + real.getFileName() + "." + ProcessHandle.current().pid());
+            Files.writeString(draft, "");
+            if (Files.exists(real)) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
+            }
             Files.move(Files.writeString(draft, text), real, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,8 +1,10 @@
 package etlbench.harness;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import etlbench.dataset.Datasets;
+import etlbench.files.TemporaryFolder;
 import etlbench.method.Method;
 import etlbench.postgres.Endpoints;
 import etlbench.postgres.Session;
@@ -37,6 +39,7 @@ public record Benchmark(
         OptionalLong memoryLimitBytes,
         Path logFolder) {
     private static final long DEFAULT_TIMEOUT_SECONDS = 600;
+    private static final int SHOWN_NOTES = 3;
     private static final double FULL_BYTES = 3e9;
 
     /** @param save given the results so far, after each trial and at the end */
@@ -44,6 +47,7 @@ public record Benchmark(
         try (Server source = new Server(endpoints.source(), Side.SOURCE);
                 Server target = new Server(endpoints.target(), Side.TARGET);
                 ScratchSpace scratchSpace = new ScratchSpace(target, progress)) {
+            TemporaryFolder.removeLeftovers();
             int sourceVersion = source.ask(Session::version);
             field.requireNamed(sourceVersion);
             Workload workload = Workload.of(subject, source, progress);
@@ -72,22 +76,33 @@ public record Benchmark(
     }
 
     private Results runTrials(
-            List<Method> methods, TrialRunner runner, Results empty, Progress progress, Consumer<Results> save) {
+            List<Method> methods, TrialRunner first, Results empty, Progress progress, Consumer<Results> save) {
         Schedule schedule = new Schedule(runs);
         Set<String> finished = new HashSet<>();
         Results results = empty;
+        TrialRunner runner = first;
         for (int round = 1; round <= schedule.rounds(); round++) {
             for (Method method : Schedule.order(methods, round)) {
                 if (finished.contains(method.name())) {
                     continue;
                 }
                 String label = "[" + round + "/" + schedule.rounds() + "] " + method.name();
+                if (runner.source().ask(runner.workload()::isOutdated)) {
+                    runner = runner.with(Workload.of(subject, runner.source(), progress));
+                }
                 Trial trial = runner.run(method, round, label);
                 results = results.with(method.name(), trial);
                 save.accept(results);
                 progress.note(label + ": " + trial.status() + " in " + Units.decimal(trial.seconds(), 2) + " s, "
                         + Units.bytes((double) trial.peakMemoryBytes())
-                        + (trial.log() == null ? "" : ". " + Logs.summary(Path.of(trial.log()))));
+                        + (trial.log() == null
+                                ? ""
+                                : ". "
+                                        + trial.notes().stream()
+                                                .limit(SHOWN_NOTES)
+                                                .map(note -> note + ". ")
+                                                .collect(joining())
+                                        + Logs.summary(Path.of(trial.log()))));
                 if (!schedule.repeatsAfter(trial)) {
                     finished.add(method.name());
                 }

@@ -51,9 +51,15 @@ record TrialRunner(
             ServerMeter.Reading spent = meter.read().since(start);
 
             progress.status(label + ": validating");
-            Validation.Verdict verdict = measurement.succeeded()
-                    ? validation.judge()
-                    : new Validation.Verdict(failure(measurement), validation.sourceRows(), null, List.of());
+            Validation.Verdict verdict = source.ask(workload::isOutdated)
+                    ? new Validation.Verdict(
+                            Status.UNVERIFIED,
+                            validation.sourceRows(),
+                            null,
+                            List.of("the definition of a source table changed"))
+                    : measurement.succeeded()
+                            ? validation.judge()
+                            : new Validation.Verdict(failure(measurement), validation.sourceRows(), null, List.of());
             OptionalLong installed = method.installedBytes(measurement.loadedFiles());
             Path kept = logFolder.resolve(method.name() + "-" + round + ".log");
             if (verdict.status().failed()) {
@@ -74,6 +80,10 @@ record TrialRunner(
                     verdict.notes(),
                     verdict.status().failed() ? kept.toString() : null);
         }
+    }
+
+    TrialRunner with(Workload other) {
+        return new TrialRunner(source, target, scratchSpace, meter, other, limits, logFolder, progress);
     }
 
     private Validation reset(ScratchSpace.Database scratch) {

@@ -1,6 +1,7 @@
 package etlbench.harness;
 
 import etlbench.postgres.Catalog;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
@@ -69,6 +70,12 @@ final class Validation {
         Verdict verdict;
         try (Session target = Session.open(scratch, Side.TARGET)) {
             verdict = judge(target);
+        } catch (DatabaseFailure e) {
+            if (!e.is("3D000")) {
+                throw e;
+            }
+            verdict = new Verdict(
+                    Status.fail("count mismatch"), sourceRows(), 0L, List.of("the scratch database is gone"));
         }
         boolean changed = !after.digests().equals(before.digests())
                 || (verdict.status().reason().endsWith("mismatch") && wasWrittenTo(after));

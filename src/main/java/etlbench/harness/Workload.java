@@ -48,8 +48,18 @@ record Workload(
                 END AS obstacle
             FROM pg_class c WHERE c.oid = ANY (%1$s) ORDER BY obstacle NULLS LAST LIMIT 1""";
 
+    // Like a foreign key, a check whose function is not immutable may look at tables that the scratch database lacks.
+    private static final String DROP_OUTWARD_CHECKS = """
+            DO $$ DECLARE removal text; BEGIN FOR removal IN
+                SELECT DISTINCT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname)
+                FROM pg_constraint c JOIN pg_depend ON classid = c.tableoid AND objid = c.oid
+                JOIN pg_proc p ON refclassid = p.tableoid AND refobjid = p.oid
+                WHERE contype = 'c' AND conrelid <> 0 AND coninhcount = 0 AND provolatile <> 'i'
+            LOOP EXECUTE removal; END LOOP; END $$""";
+
     static Workload of(Subject subject, Server source, Progress progress) {
         if (subject instanceof Subject.UsersTables users) {
+            progress.note("Reading the tables' definitions. This waits for any exclusive lock on them.");
             return source.ask(session -> of(session, null, users.names(), Optional.empty(), false));
         }
         Subject.BuiltIn builtIn = (Subject.BuiltIn) subject;
@@ -111,13 +121,30 @@ record Workload(
                 .select(
                         definition -> definition.isRelation(withPartitions),
                         definition -> !definition.isKind(
-                                "FK CONSTRAINT", "TRIGGER", "RULE", "POLICY", "ROW SECURITY", "STATISTICS"));
+                                "FK CONSTRAINT",
+                                "CHECK CONSTRAINT",
+                                "TRIGGER",
+                                "RULE",
+                                "POLICY",
+                                "ROW SECURITY",
+                                "STATISTICS"));
         // The target server need not have the source's tablespaces.
         return Dump.SETTINGS
                 + definitions.stream()
                         .map(Definition::sql)
                         .collect(joining())
-                        .replaceAll(Definition.TABLESPACE.pattern(), "");
+                        .replaceAll(Definition.TABLESPACE.pattern(), "")
+                + DROP_OUTWARD_CHECKS;
+    }
+
+    /** Whether a table has been dropped, or has other columns, since this was made. */
+    boolean isOutdated(Session source) {
+        List<Long> oids = tables.stream().map(Table::oid).toList();
+        return source.number("SELECT count(*) FROM pg_class WHERE oid = ANY (" + Sql.oids(oids) + ")") != oids.size()
+                || !Catalog.tables(source, oids).stream()
+                        .map(Table::columns)
+                        .toList()
+                        .equals(tables.stream().map(Table::columns).toList());
     }
 
     long bytes() {

@@ -2,11 +2,14 @@ package etlbench.method;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import etlbench.failure.Failure;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -78,7 +81,22 @@ record Manifest(Method.Traits traits, List<String> run, List<String> build, List
             if (!list.isArray() || !list.valueStream().allMatch(word -> word.isValueNode() && !word.isNull())) {
                 throw broken(key + " must be a list of words, such as " + key + ": [first, second]");
             }
-            return list.valueStream().map(JsonNode::asText).toList();
+            // The tree would turn 3.10 into 3.1, and no into false.
+            try (JsonParser parser = new YAMLMapper().createParser(file.toFile())) {
+                List<String> words = new ArrayList<>();
+                for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                    if (token.isScalarValue()
+                            && parser.getParsingContext()
+                                    .pathAsPointer()
+                                    .toString()
+                                    .startsWith("/" + key + "/")) {
+                        words.add(parser.getText());
+                    }
+                }
+                return words;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         String choice(String key, String absent, String... choices) {

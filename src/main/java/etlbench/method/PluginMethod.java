@@ -2,6 +2,7 @@ package etlbench.method;
 
 import etlbench.postgres.Programs;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -46,7 +47,7 @@ record PluginMethod(PluginFolder folder, Manifest manifest) implements Method {
         if (manifest.version().isEmpty()) {
             return Optional.empty();
         }
-        Programs.Output output = Programs.run(inFolder(manifest.version()));
+        Programs.Output output = Programs.run(inFolder(manifest.version()), Duration.ofSeconds(30));
         return output.exitCode() == 0 ? output.text().lines().findFirst() : Optional.empty();
     }
 

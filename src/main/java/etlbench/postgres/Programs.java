@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -16,6 +17,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -64,8 +68,26 @@ public final class Programs {
 
     /** Runs a program to its end, with no input. One that cannot be started gives 127, as in a shell. */
     public static Output run(ProcessBuilder program) {
+        return run(program, process -> {});
+    }
+
+    /** The same, but the program is killed if it takes longer. */
+    public static Output run(ProcessBuilder program, Duration limit) {
+        return run(
+                program,
+                process -> CompletableFuture.delayedExecutor(limit.toMillis(), TimeUnit.MILLISECONDS)
+                        .execute(() -> {
+                            if (process.isAlive()) {
+                                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                                process.toHandle().destroyForcibly();
+                            }
+                        }));
+    }
+
+    private static Output run(ProcessBuilder program, Consumer<Process> started) {
         try {
             Process process = program.redirectErrorStream(true).start();
+            started.accept(process);
             process.getOutputStream().close();
             String text = new String(process.getInputStream().readAllBytes(), UTF_8);
             return new Output(process.waitFor(), text.strip());

@@ -83,6 +83,20 @@ public final class Session implements AutoCloseable {
         return call(() -> requireNonNull(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding")));
     }
 
+    /** A setting's value for this role in this database, where one has been stored. */
+    public Optional<String> storedSetting(String name) {
+        return first("""
+                SELECT substr(entry, strpos(entry, '=') + 1) FROM pg_db_role_setting, unnest(setconfig) entry
+                WHERE setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
+                  AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user)) AND lower(split_part(entry, '=', 1)) = lower(?)
+                ORDER BY setrole DESC, setdatabase DESC""", row -> row.getString(1), name);
+    }
+
+    /** The driver always sets a zone of its own, which hides the server's. The server's log usually has the same one. */
+    public String usualTimeZone() {
+        return storedSetting("TimeZone").orElseGet(() -> text("SHOW log_timezone"));
+    }
+
     public BaseConnection driverConnection() {
         return call(() -> connection.unwrap(BaseConnection.class));
     }

@@ -6,6 +6,9 @@ import java.util.regex.Pattern;
 
 /** The name of a table, sequence or other relation. */
 public record TableName(String schema, String name) {
+    /** The server cuts a longer name short. */
+    public static final int LONGEST_BYTES = 63;
+
     private static final Pattern PLAIN = Pattern.compile("[a-z_][a-z0-9_]*");
 
     /** Qualified and quoted, for a statement. */

@@ -43,6 +43,7 @@ public record Definition(
     public String toString() {
         return kind.toLowerCase(Locale.ROOT)
                         .replace("fk constraint", "foreign key")
-                        .replace("acl", "grants on") + " " + (schema.equals("-") ? "" : schema + ".") + name;
+                        .replace("acl", "grants on") + " " + (schema.equals("-") || isKind("ACL") ? "" : schema + ".")
+                + name;
     }
 }

@@ -7,12 +7,11 @@ import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The objects that users have made in a database, each by a name that means the same in another one. Parts of a table,
@@ -87,7 +86,7 @@ public final class Identities {
     }
 
     private final Map<List<Long>, Identity> byAddress = new LinkedHashMap<>();
-    private final Set<String> names = new HashSet<>();
+    private final Map<String, Identity> byName = new HashMap<>();
 
     public Identities(Session session) {
         session.each(ALL, row -> {
@@ -95,7 +94,7 @@ public final class Identities {
             Identity identity = new Identity(
                     row.getLong(1), row.getLong(2), row.getString(3), schema, row.getString(5), row.getBoolean(6));
             byAddress.put(List.of(identity.catalog(), identity.oid()), identity);
-            names.add(identity.catalog() + identity.name());
+            byName.put(identity.catalog() + identity.name(), identity);
         });
     }
 
@@ -109,6 +108,10 @@ public final class Identities {
 
     /** Whether this database has an object of that other database's kind and name. */
     public boolean has(Identity other) {
-        return names.contains(other.catalog() + other.name());
+        return namesake(other).isPresent();
+    }
+
+    public Optional<Identity> namesake(Identity other) {
+        return Optional.ofNullable(byName.get(other.catalog() + other.name()));
     }
 }

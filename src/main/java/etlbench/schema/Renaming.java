@@ -21,7 +21,6 @@ import java.util.regex.Pattern;
  * must be free in the schema, where the table of the old name may well be.
  */
 public final class Renaming {
-    private static final int LONGEST_NAME_BYTES = 63;
     private static final String NAME = "(?:\"(?:[^\"]|\"\")*+\"|[\\p{L}_][\\p{L}\\p{N}_$]*+)";
 
     // A string, which is text unless it is cast to regclass; or a name, and the word before it that says what it names.
@@ -54,11 +53,11 @@ public final class Renaming {
 
     /** The server would cut a long name short, and two might then be the same. */
     private static String fitted(String name) {
-        if (name.getBytes(UTF_8).length <= LONGEST_NAME_BYTES) {
+        if (name.getBytes(UTF_8).length <= TableName.LONGEST_BYTES) {
             return name;
         }
         String start = name;
-        while (start.getBytes(UTF_8).length > LONGEST_NAME_BYTES - 9) {
+        while (start.getBytes(UTF_8).length > TableName.LONGEST_BYTES - 9) {
             start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
         }
         return start + "_" + Fingerprint.of(name).substring(0, 8);

@@ -25,30 +25,35 @@ public record Claims(Ledger ledger) {
      */
     public record Claim(String table, String definition, boolean filled, long rows) {}
 
-    /** Adds claims inside the session's transaction, unless another job has one of the tables. */
-    public void add(Session session, Map<TableName, String> definitions) {
+    /** Adds claims, by SQL name, inside the session's transaction, unless another job has one of the tables. */
+    public void add(Session session, Map<String, String> definitions) {
         session.execute("SELECT pg_advisory_xact_lock(" + Fingerprint.lockKey("claims") + ")");
         Failure.refuseIfAny("Nothing was changed", conflicts(session, definitions.keySet()));
-        List<TableName> tables = List.copyOf(definitions.keySet());
+        List<String> tables = List.copyOf(definitions.keySet());
         session.execute("INSERT INTO " + ledger.schema() + ".claim (relation, definition) SELECT * FROM unnest("
-                + names(tables) + ", "
+                + Sql.texts(tables) + ", "
                 + Sql.texts(tables.stream()
                         .map(table -> requireNonNull(definitions.get(table)))
                         .toList()) + ")");
     }
 
     /** A line for each other job that has one of these tables. */
-    public List<String> conflicts(Session session, Collection<TableName> tables) {
+    public List<String> conflicts(Session session, Collection<String> tables) {
         List<String> conflicts = new ArrayList<>();
         for (Ledger other : Ledger.all(session)) {
             if (!other.schema().equals(ledger.schema())) {
                 session.first(
                                 "SELECT min(relation) FROM " + other.schema() + ".claim WHERE relation = ANY ("
-                                        + names(tables) + ")",
+                                        + Sql.texts(tables) + ")",
                                 row -> row.getString(1))
-                        .ifPresent(table -> conflicts.add(Names.parse(table).orElseThrow()
-                                + " belongs to an unfinished copy with another selection (" + other.job()
-                                + "). Let it end, run it again, or undo it with the same selection and --abandon."));
+                        .ifPresent(
+                                table -> conflicts.add(
+                                        Names.parse(table)
+                                                        .map(TableName::toString)
+                                                        .orElse(table)
+                                                + " belongs to an unfinished copy with another selection ("
+                                                + other.job()
+                                                + "). Let it end, run it again, or undo it with the same selection and --abandon."));
             }
         }
         return conflicts;

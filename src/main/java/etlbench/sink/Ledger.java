@@ -37,7 +37,7 @@ public record Ledger(String job, String schema) {
             CREATE TABLE %1$s.step (
                 number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
                 phase text NOT NULL, subject text NOT NULL, sql text NOT NULL, fallback text, undo text);
-            CREATE TABLE %1$s.note (line text NOT NULL);
+            CREATE TABLE %1$s.note (line text NOT NULL, on_abandon boolean NOT NULL DEFAULT false);
             GRANT USAGE ON SCHEMA %1$s TO PUBLIC;
             GRANT SELECT ON %1$s.job, %1$s.claim TO PUBLIC""";
 
@@ -132,7 +132,16 @@ public record Ledger(String job, String schema) {
     }
 
     public List<String> notes(Session session) {
-        return session.texts("SELECT DISTINCT line FROM " + schema + ".note ORDER BY line");
+        return session.texts("SELECT DISTINCT line FROM " + schema + ".note WHERE NOT on_abandon ORDER BY line");
+    }
+
+    /** Keeps lines for a user who abandons the job: what that cannot undo. */
+    public void warnOnAbandon(Session session, List<String> lines) {
+        session.execute("INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + "), true");
+    }
+
+    public List<String> warningsOnAbandon(Session session) {
+        return session.texts("SELECT line FROM " + schema + ".note WHERE on_abandon ORDER BY line");
     }
 
     /** Ends the job. This commit waits for the disk, which makes every earlier one durable too. */

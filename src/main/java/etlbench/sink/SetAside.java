@@ -45,6 +45,10 @@ public record SetAside(Ledger ledger) {
     /** Indexes, keys and exclusion constraints. One that something else rests on, or that could not be made again, stays. */
     public void indexes(Session session, Collection<Long> tables) {
         apply(session, find(session, "indexes", tables, List.of()));
+        // If someone put one back by hand while the job was stopped, it is now owed twice.
+        session.execute(
+                "DELETE FROM %1$s.step old USING %1$s.step new WHERE old.phase = 'INDEX' AND new.phase = 'INDEX' AND old.subject = new.subject AND old.number < new.number"
+                        .formatted(ledger.schema()));
     }
 
     /** Each script gives rows of: removal, phase, subject, SQL, fallback. */

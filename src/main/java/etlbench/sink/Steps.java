@@ -76,10 +76,9 @@ public record Steps(Ledger ledger) {
         }
     }
 
-    /** Lets every foreign key come back NOT VALID, for a job that will never deliver the rows. */
-    public void tolerateBrokenKeys(Session session) {
-        session.execute("UPDATE " + ledger.schema()
-                + ".step SET fallback = '' WHERE phase IN ('FOREIGN_KEY', 'VALIDATE') AND fallback IS NULL");
+    /** Lets every step fail with a note, for a job that must end whatever has become of its tables. */
+    public void tolerateFailures(Session session) {
+        session.execute("UPDATE " + ledger.schema() + ".step SET fallback = '' WHERE fallback IS NULL");
     }
 
     public void runAll(Session session, Step.Phase phase) {
@@ -107,16 +106,26 @@ public record Steps(Ledger ledger) {
     /** Does a step inside the session's transaction. If it had to fall back, returns a line that says so. */
     public static Optional<String> perform(Session session, Step step) {
         String fallback = step.fallback();
+        // Someone may have put back by hand what was set aside.
+        boolean restores =
+                step.phase().compareTo(Step.Phase.DEFINE) > 0 && step.phase().compareTo(Step.Phase.FINISH) < 0;
         try {
-            if (fallback == null) {
+            if (fallback == null && !restores) {
                 session.execute(step.sql());
             } else {
                 session.transaction(() -> session.execute(step.sql()));
             }
             return Optional.empty();
         } catch (DatabaseFailure e) {
+            if (restores && (e.is("42P07") || e.is("42710") || e.is("42P16") || e.is("55000"))) {
+                return Optional.of(step.subject() + " stays as someone else has made it meanwhile");
+            }
             if (fallback == null || e.isTransient()) {
                 throw e.during("Making " + step.subject());
+            }
+            if (restores && e.is("42P01")) {
+                // Its table has gone.
+                return Optional.empty();
             }
             session.execute(fallback);
             return Optional.of(step.subject()

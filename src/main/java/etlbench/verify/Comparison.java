@@ -52,8 +52,8 @@ public record Comparison(
                 changed.add(original.name() + " is " + copy.type() + " instead of " + original.type());
             }
         }
-        Optional<String> filter = pair.condition().filter(condition -> filterTarget);
-        HashedRows target = new HashedRows(pair.from(pair.copy().from(), filter), hash.of(copies), filter.isPresent());
+        Optional<Condition> filter = pair.condition().filter(condition -> filterTarget);
+        HashedRows target = new HashedRows(pair.from(pair.copy().from(), filter), hash.of(copies), pair.condition());
         return new Comparison(pair, pair.sourceRows(hash.of(originals)), target, missing, changed);
     }
 
@@ -65,7 +65,7 @@ public record Comparison(
                 throw e;
             }
             return new Digest(
-                    new HashedRows(target.from(), "0", target.filtered())
+                    new HashedRows(target.from(), "0", target.condition())
                             .digest(session)
                             .rows(),
                     UNCASTABLE);

@@ -2,6 +2,7 @@ package etlbench.verify;
 
 import etlbench.postgres.Session;
 import java.math.BigInteger;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 
@@ -10,9 +11,9 @@ import java.util.function.Supplier;
  *
  * @param from what follows FROM to read the rows that count; it ends inside a WHERE clause
  * @param hash SQL for a row's hash
- * @param filtered whether {@code from} holds the user's SQL
+ * @param condition the comparison's, whose settings hold on both sides even if it filters only one
  */
-public record HashedRows(String from, String hash, boolean filtered) {
+public record HashedRows(String from, String hash, Optional<Condition> condition) {
     private static final String SETTINGS =
             "SET LOCAL enable_seqscan = on; SET LOCAL max_parallel_workers_per_gather TO DEFAULT; SET LOCAL work_mem = '64MB';";
 
@@ -35,13 +36,13 @@ public record HashedRows(String from, String hash, boolean filtered) {
         return and(hash + " IN (SELECT unnest(" + array + "))");
     }
 
-    HashedRows and(String condition) {
-        return new HashedRows(from + " AND " + condition, hash, filtered);
+    HashedRows and(String more) {
+        return new HashedRows(from + " AND " + more, hash, condition);
     }
 
     /** The search path changes how some values print, so it is the user's only where the user's SQL needs it. */
     public String settings() {
-        return SETTINGS + "SET LOCAL search_path " + (filtered ? "TO DEFAULT" : "= pg_catalog");
+        return SETTINGS + condition.map(Condition::settings).orElse("SET LOCAL search_path = pg_catalog");
     }
 
     public <T> T reading(Session session, Supplier<T> work) {

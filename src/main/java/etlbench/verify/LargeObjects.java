@@ -44,14 +44,17 @@ public record LargeObjects(List<Long> missing, List<Long> changed, List<Long> ex
                         + ". Grant it SELECT on them, or leave them out by naming schemas with --schema.");
     }
 
-    public static LargeObjects compare(Session source, Session target) {
+    public static LargeObjects compare(Session source, Session target, Selection selection) {
         List<Long> missing = oids(source);
         List<Long> extra = oids(target);
         Set<Long> inTarget = new HashSet<>(extra);
         List<Long> shared = missing.stream().filter(inTarget::contains).toList();
         Set<Long> inBoth = new HashSet<>(shared);
         missing.removeIf(inBoth::contains);
-        extra.removeIf(inBoth::contains);
+        // The target's own may belong to the tables that are left out.
+        extra.removeIf(oid -> inBoth.contains(oid)
+                || !selection.excluded().isEmpty()
+                || !selection.excludedData().isEmpty());
         List<Long> changed = new ArrayList<>();
         for (List<Long> batch : Batches.of(shared, AT_ONCE)) {
             Map<Long, String> originals = digests(source, batch);

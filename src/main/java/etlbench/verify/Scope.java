@@ -1,5 +1,7 @@
 package etlbench.verify;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Names;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -20,6 +23,7 @@ public final class Scope {
 
     private final Selection selection;
     private final Relations source;
+    private final Optional<Condition> condition;
     private final Set<String> schemas = new TreeSet<>();
     private final Set<Relation> selected = new LinkedHashSet<>();
     private final Set<Relation> excluded;
@@ -28,6 +32,7 @@ public final class Scope {
     private Scope(Session session, Selection selection) {
         this.selection = selection;
         this.source = new Relations(session);
+        this.condition = selection.where().map(where -> Condition.of(where, session));
         for (String schema : selection.schemas()) {
             String folded = Names.parse(schema)
                     .filter(name -> name.schema().isEmpty())
@@ -60,6 +65,9 @@ public final class Scope {
         this.excluded = matching("--exclude", selection.excluded());
         this.withoutRows = matching("--exclude-data", selection.excludedData());
         selected.removeAll(excluded);
+        if (selected.isEmpty() && !selection.hasSchemas()) {
+            throw Failure.refused("--exclude leaves none of the selected tables.");
+        }
     }
 
     /**
@@ -126,6 +134,10 @@ public final class Scope {
         return selection;
     }
 
+    Optional<Condition> condition() {
+        return condition;
+    }
+
     public Relations source() {
         return source;
     }
@@ -155,6 +167,11 @@ public final class Scope {
         }
         TableName name = Names.parse(selection.into().get())
                 .orElse(new TableName("", selection.into().get()));
+        if (Math.max(name.schema().getBytes(UTF_8).length, name.name().getBytes(UTF_8).length)
+                > TableName.LONGEST_BYTES) {
+            throw Failure.refused("--into has a name of more than " + TableName.LONGEST_BYTES
+                    + " bytes, which PostgreSQL would cut short.");
+        }
         return name.schema().isEmpty() ? new TableName(relation.name().schema(), name.name()) : name;
     }
 

@@ -40,6 +40,11 @@ public record Selection(
         return tables.isEmpty() && schemas.isEmpty();
     }
 
+    /** Whether it takes in objects of every kind, and not only tables. */
+    public boolean hasSchemas() {
+        return tables.isEmpty() || !schemas.isEmpty();
+    }
+
     /** Whether a pattern with {@code *} and {@code ?} matches the table's name, with or without its schema. */
     static boolean matches(String pattern, TableName table) {
         List<String> readings = new ArrayList<>(List.of(pattern));

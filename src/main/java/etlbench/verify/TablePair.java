@@ -28,10 +28,10 @@ import java.util.function.Function;
  *
  * @param source for a partitioned table, with only the heaps that count
  * @param alias the name by which the condition knows the table, in any partition and under any new name
- * @param condition SQL for the rows that count
+ * @param condition which rows count
  */
 public record TablePair(
-        Table source, TableName targetName, Optional<Table> target, String alias, Optional<String> condition) {
+        Table source, TableName targetName, Optional<Table> target, String alias, Optional<Condition> condition) {
     /** Two whole tables. */
     public static TablePair of(Table source, Table target) {
         return new TablePair(
@@ -80,7 +80,7 @@ public record TablePair(
                     name,
                     Optional.ofNullable(copies.get(name)),
                     requireNonNull(aliases.get(units.get(index))),
-                    scope.selection().where()));
+                    scope.condition()));
         }
         pairs.sort(Comparator.comparingLong(pair -> -pair.source().bytes()));
         return pairs;
@@ -130,14 +130,25 @@ public record TablePair(
                 ? " AND tableoid = ANY ("
                         + Sql.oids(source.heaps().stream().map(Table.Heap::oid).toList()) + ")"
                 : "";
-        return new HashedRows(from(source.from(), condition) + heaps, hash, condition.isPresent());
+        return new HashedRows(from(source.from(), condition) + heaps, hash, condition);
     }
 
     /** Why the source cannot evaluate the condition, if it cannot. */
     public Optional<String> conditionFault(Session session) {
+        return conditionFault(session, " LIMIT 0");
+    }
+
+    /** The same, by trying it on every row. */
+    public Optional<String> conditionFaultInRows(Session session) {
+        return conditionFault(session, "");
+    }
+
+    private Optional<String> conditionFault(Session session, String limit) {
         try {
-            condition.ifPresent(sql -> session.withUsersSearchPath(
-                    () -> session.execute("SELECT FROM " + from(source.from(), condition) + " LIMIT 0")));
+            condition.ifPresent(where -> session.reading(
+                    where.settings(),
+                    () -> session.number(
+                            "SELECT count(*) FROM (SELECT FROM " + from(source.from(), condition) + limit + ") rows")));
             return Optional.empty();
         } catch (DatabaseFailure e) {
             if (e.isTransient()) {
@@ -152,8 +163,9 @@ public record TablePair(
         return from("ONLY " + heap.name().sql(), condition);
     }
 
-    String from(String relation, Optional<String> filter) {
+    String from(String relation, Optional<Condition> filter) {
         // The line break ends any comment in the user's SQL.
-        return relation + " AS " + identifier(alias) + " WHERE (" + filter.orElse("true") + "\n)";
+        return relation + " AS " + identifier(alias) + " WHERE ("
+                + filter.map(Condition::sql).orElse("true") + "\n)";
     }
 }

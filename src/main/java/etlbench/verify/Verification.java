@@ -55,7 +55,7 @@ public record Verification(
             }
             if (comparesLargeObjects()) {
                 progress.status("Comparing: large objects");
-                LargeObjects objects = LargeObjects.compare(source, target);
+                LargeObjects objects = LargeObjects.compare(source, target, selection);
                 list("missing", objects.missing(), differences);
                 list("changed", objects.changed(), differences);
                 list("extra", objects.extra(), differences);

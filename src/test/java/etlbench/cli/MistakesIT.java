@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.files.Folders;
 import etlbench.local.Cluster;
+import etlbench.postgres.Programs;
 import etlbench.testing.Bench;
 import etlbench.testing.TestDatabase;
 import etlbench.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +50,7 @@ class MistakesIT {
     void aMistakeGetsOneMessageThatNamesIt(String command, String message) {
         Bench.Result result = bench().run(command.split(" "));
         result.isRefusal(message);
-        assertThat(result.err().lines().filter(line -> !line.matches("(Source|Target): .*")))
+        assertThat(result.err().lines().filter(line -> !line.matches("(Source:|Target:|Reading) .*")))
                 .hasSize(1);
         assertThat(folder.resolve("benchmark_report.csv")).doesNotExist();
     }
@@ -66,6 +70,25 @@ class MistakesIT {
         bench().between(SOURCE, TARGET.as(TestServer.target().role("plain", "")))
                 .run("test-all", "--table", "t")
                 .isRefusal("ALTER ROLE \"plain\" CREATEDB");
+    }
+
+    @Test
+    void lettersBeyondAsciiWorkInTheCLocale() throws IOException {
+        SOURCE.execute("CREATE TABLE größe (id int)");
+        // Through a script, since this JVM's own locale may be unable to pass them on.
+        Path script = Files.writeString(folder.resolve("run.sh"), "LC_ALL=C \"$1\" verify --table größe");
+        ProcessBuilder command = new ProcessBuilder(
+                        "sh",
+                        script.toString(),
+                        Path.of("bench").toAbsolutePath().toString())
+                .directory(folder.toFile());
+        command.environment()
+                .putAll(Map.of(
+                        "SOURCEDB",
+                        SOURCE.endpoint().url(),
+                        "TARGETDB",
+                        TARGET.endpoint().url()));
+        assertThat(Programs.run(command).text()).contains("größe\": the table is missing from the target");
     }
 
     @Test

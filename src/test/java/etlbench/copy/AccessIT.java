@@ -37,7 +37,7 @@ class AccessIT {
                 CREATE TABLE shop.log (id int); ALTER TABLE shop.log OWNER TO shop_writer;
                 GRANT CREATE ON SCHEMA public TO shop_writer;
                 ALTER DATABASE %1$s SET search_path = shop, "$user", public; ALTER ROLE shop_reader IN DATABASE %1$s SET work_mem = '5MB';
-                ALTER DATABASE %1$s SET app.tenant = 'it''s'; ALTER DATABASE %1$s SET synchronous_commit = off;
+                ALTER DATABASE %1$s SET synchronous_commit = off;
                 REVOKE CONNECT ON DATABASE %1$s FROM PUBLIC; GRANT CONNECT ON DATABASE %1$s TO shop_reader;
                 GRANT shop_owner, shop_writer TO exporter""".formatted(name));
         server.role("administrator", "CREATEDB CREATEROLE");

@@ -153,12 +153,12 @@ class HardCasesIT {
     }
 
     @Test
-    void aColumnThatOnlyTheTargetGeneratesMustComeOutTheSameEvenUnverified() {
+    void aColumnThatOnlyTheTargetGeneratesMustComeOutTheSame() {
         migration
                 .onSource("CREATE TABLE t (a int, twice int); INSERT INTO t VALUES (21, 43)")
                 .onTarget("CREATE TABLE t (a int, twice int GENERATED ALWAYS AS (a * 2) STORED)");
-        migration.verify = false;
-        assertThatThrownBy(migration::run).hasMessageContaining("Verification failed");
+        migration.isRefused("the expression of its column twice");
+        migration.onSource("UPDATE t SET twice = 42").runAndCompare("t");
     }
 
     @Test

@@ -105,6 +105,7 @@ final class Migration {
                 OptionalInt.of(jobs),
                 keepAccess,
                 verify,
+                true,
                 rate,
                 OptionalLong.of(rangeBytes));
         return new Copy(request, new Progress() {

@@ -106,5 +106,7 @@ class SeederIT {
         seed(source, "1");
         assertThat(source.table("os_open_uprn").columns())
                 .isEqualTo(source.table("os_open_uprn_1").columns());
+        source.execute("ALTER TABLE os_open_uprn_1 ADD mine int");
+        assertThatThrownBy(() -> seed(source, "1")).hasMessageContaining("has been altered");
     }
 }

@@ -71,6 +71,9 @@ class MethodsIT {
                 CREATE TABLE low PARTITION OF "Parted" FOR VALUES FROM (0) TO (5); CREATE TABLE high PARTITION OF "Parted" DEFAULT;
                 INSERT INTO "Parted" SELECT generate_series(1, 9);
                 CREATE TABLE nothing (); INSERT INTO nothing DEFAULT VALUES; CREATE TABLE empty (id int);
+                CREATE FUNCTION is_known(int) RETURNS bool LANGUAGE plpgsql AS 'BEGIN RETURN $1 NOT IN (TABLE public.secret); END';
+                CREATE TABLE checked (id int CHECK (is_known(id))); INSERT INTO checked VALUES (-1);
+                ALTER TABLE checked ADD CHECK (id > 0) NOT VALID; GRANT SELECT ON checked TO reader;
                 GRANT USAGE ON SCHEMA "My.Schema", types TO reader;
                 GRANT SELECT ON ALL TABLES IN SCHEMA "My.Schema" TO reader; GRANT SELECT ON "Parted", low, high, nothing, empty TO reader""");
         TestDatabase target = TestServer.target().admin().as(TestServer.target().role("creator", "CREATEDB"));
@@ -78,6 +81,7 @@ class MethodsIT {
                 TestServer.target().cluster().installation().version() >= 13,
                 "hstore is trusted only from PostgreSQL 13");
         allPass(source.as(reader), target, "\"My.Schema\".\"a\"\"b\nc\"", "Parted", "nothing", "empty");
+        passes(source.as(reader), target, ALL, "--table", "checked");
     }
 
     @Test

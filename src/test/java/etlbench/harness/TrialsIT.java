@@ -57,6 +57,7 @@ class TrialsIT {
     @Test
     void eachKindOfWrongResultIsNamedAndTheOthersStillRun() {
         bench.plugin("loses", "copy; on_target 'DELETE FROM t WHERE id = 7'")
+                .plugin("drops_database", "psql \"${TARGETDB%/*}/postgres\" -c \"DROP DATABASE $TARGET_DB\"")
                 .plugin("changes", "copy; on_target 'UPDATE t SET price = price + 1e-12 WHERE id = 7'")
                 .plugin("doubles", "copy; on_target 'UPDATE t SET id = 8, price = 2 WHERE id = 7'")
                 .plugin("drops_column", "copy; on_target 'ALTER TABLE t DROP price'")
@@ -67,12 +68,15 @@ class TrialsIT {
                         "retypes",
                         "copy; on_target 'ALTER TABLE t ALTER price TYPE numeric, ADD extra int; ALTER INDEX ix RENAME TO other; CREATE TABLE state ()'")
                 .plugin("crashes", "echo \"could not use $TARGETDB\"; printf '%s\\n' \"$ORIGIN_PASS\"; exit 3");
-        Bench.Result result = start("loses,changes,doubles,drops_column,drops_table,drops_index,unlogs,retypes,crashes")
+        Bench.Result result = start(
+                        "drops_database,loses,changes,doubles,drops_column,drops_table,drops_index,unlogs,retypes,crashes")
                 .await()
                 .exits(1);
 
         assertThat(bench.statuses())
                 .isEqualTo(Map.of(
+                        "drops_database",
+                        "FAIL (count mismatch)",
                         "loses",
                         "FAIL (count mismatch)",
                         "changes",
@@ -142,7 +146,10 @@ class TrialsIT {
                 .plugin(
                         "undone",
                         "on_source 'INSERT INTO t VALUES (-1, 0)'; copy; on_source 'DELETE FROM t WHERE id = -1'");
-        start("before,after,undone", "--runs", "1").await().exits(0);
+        bench.plugin(
+                "alters",
+                "on_source 'ALTER TABLE t ADD more int'; on_source 'ALTER TABLE t DROP more, ALTER id TYPE bigint'; copy");
+        start("alters,before,after,undone", "--runs", "1").await().exits(0);
         assertThat(bench.statuses().values()).containsOnly("UNVERIFIED (source changed)");
     }
 

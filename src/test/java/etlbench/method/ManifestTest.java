@@ -24,8 +24,8 @@ class ManifestTest {
 
     @Test
     void onlyDescriptionAndRunAreRequired() {
-        Manifest manifest = read("\uFEFFdescription: A tool\r\nrun: [sleep, 1]\r\n");
-        assertThat(manifest.run()).containsExactly("sleep", "1");
+        Manifest manifest = read("\uFEFFdescription: A tool\r\nrun: [sleep, 3.10, 010, no]\r\n");
+        assertThat(manifest.run()).containsExactly("sleep", "3.10", "010", "no");
         assertThat(manifest.traits())
                 .isEqualTo(new Method.Traits("tool", "A tool", List.of(), "table", false, false, null, false));
     }

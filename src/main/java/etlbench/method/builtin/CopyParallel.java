@@ -10,7 +10,7 @@ import etlbench.verify.Selection;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
-/** The engine of {@code bench copy}, without its own verification: the harness validates every method alike. */
+/** The engine of {@code bench copy}, without its own verification: the harness validates every method alike. Sequences are no part of any method's job, and the role may be unable to read them. */
 public final class CopyParallel implements JavaMethod {
     @Override
     public String name() {
@@ -40,6 +40,7 @@ public final class CopyParallel implements JavaMethod {
                 CopyRequest.Mode.REFUSE,
                 OptionalInt.empty(),
                 true,
+                false,
                 false,
                 OptionalLong.empty(),
                 OptionalLong.empty());

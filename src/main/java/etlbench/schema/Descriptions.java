@@ -1,0 +1,48 @@
+package etlbench.schema;
+
+import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** What the catalog says of some objects, aspect by aspect, in words that are the same for an equal object elsewhere. */
+public final class Descriptions {
+    /** The aspects that decide who may do what. */
+    public static final Set<String> ACCESS = Set.of("owner", "grants", "row security");
+
+    private final Map<Long, Map<String, String>> byObject = new HashMap<>();
+
+    public Descriptions(Session session, Collection<Long> oids) {
+        session.each(
+                Sql.script(Descriptions.class, "descriptions").replace(":objects", Sql.oids(oids)),
+                row -> byObject.computeIfAbsent(row.getLong(1), oid -> new TreeMap<>())
+                        .put(row.getString(2), row.getString(3)));
+    }
+
+    /** A fingerprint of the aspects that pass the test. */
+    public String fingerprint(long oid, Predicate<String> aspects) {
+        Map<String, String> chosen = new TreeMap<>(of(oid));
+        chosen.keySet().removeIf(aspects.negate());
+        return Fingerprint.of(chosen.toString());
+    }
+
+    /** The aspects in which one of these objects differs from one of another database. */
+    public Set<String> differences(long oid, Descriptions others, long otherOid) {
+        Set<String> aspects = new TreeSet<>(of(oid).keySet());
+        aspects.addAll(others.of(otherOid).keySet());
+        aspects.removeIf(aspect ->
+                Objects.equals(of(oid).get(aspect), others.of(otherOid).get(aspect)));
+        return aspects;
+    }
+
+    private Map<String, String> of(long oid) {
+        return byObject.getOrDefault(oid, Map.of());
+    }
+}
