@@ -5,364 +5,171 @@ import static java.util.stream.Collectors.toSet;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
-import etlbench.postgres.Names;
 import etlbench.postgres.Relation;
 import etlbench.postgres.TableName;
 import etlbench.schema.DatabaseSettings;
 import etlbench.schema.Definition;
 import etlbench.schema.Dump;
-import etlbench.schema.Handover;
-import etlbench.schema.Identities;
 import etlbench.schema.Renaming;
 import etlbench.schema.Roles;
 import etlbench.sink.Step;
 import etlbench.verify.Scope;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 
-/** Works out which of the source's objects the target lacks, and the steps that make them. */
+/** The steps that make what the target lacks, in order. */
 final class Blueprint {
-    // These would lock the copy out of its own tables, so they wait for the end.
-    private static final String[] LATE = {"ACL", "DEFAULT ACL", "POLICY", "ROW SECURITY"};
-
     private final Survey survey;
     private final Scope scope;
-    private final Identities originals;
-    private final Identities present;
+    private final Shortfall shortfall;
     private final Roles roles;
-    private final boolean ownsDatabase;
-    private final Set<String> dropped = new HashSet<>();
-    private final Set<TableName> droppedRelations = new HashSet<>();
     private final List<Step> steps = new ArrayList<>();
     private final List<String> notes;
     private final List<String> problems;
-    private UnaryOperator<String> renaming = sql -> sql;
 
-    Blueprint(Survey survey, List<String> notes, List<String> problems) {
+    Blueprint(Survey survey, Shortfall shortfall, Roles roles, List<String> notes, List<String> problems) {
         this.survey = survey;
         this.scope = survey.scope();
+        this.shortfall = shortfall;
+        this.roles = roles;
         this.notes = notes;
         this.problems = problems;
-        this.originals = new Identities(survey.source());
-        this.present = new Identities(survey.target());
-        this.roles = new Roles(survey.source(), survey.target());
-        // A database that is in use keeps its own settings and grants.
-        this.ownsDatabase = survey.request().mode() == CopyRequest.Mode.OVERWRITE
-                || survey.targets().all().stream().allMatch(Relation::ofExtension);
     }
 
-    /** Whether a copy needs a blueprint at all. Tables that exist need no pg_dump, and nor do their catalogs need reading. */
-    static boolean isNeeded(Survey survey, List<Relation> replaced) {
+    /** Tables that exist need no pg_dump, and nor does the rest of the catalog need reading. */
+    static boolean isNeeded(Survey survey, List<Relation> remade) {
         return survey.request().selection().hasSchemas()
-                || !replaced.isEmpty()
+                || !remade.isEmpty()
                 || survey.scope().tables().stream()
                         .anyMatch(table -> survey.targets()
                                 .find(survey.scope().targetName(table))
                                 .isEmpty());
     }
 
-    /** @param replaced target tables whose definitions no longer fit */
-    List<Step> steps(List<Relation> replaced) {
-        if (!replaced.isEmpty()) {
-            Set<String> selected = originals.all().stream()
-                    .filter(this::isSelected)
-                    .map(object -> object.catalog() + object.name())
-                    .collect(toSet());
-            for (Identities.Identity object : new Dependants(survey)
-                    .dropping(replaced, object -> selected.contains(object.catalog() + object.name()), problems)) {
-                dropped.add(object.catalog() + object.name());
-                Names.parse(object.name())
-                        .filter(name -> object.catalog() == Definition.RELATIONS)
-                        .ifPresent(droppedRelations::add);
-                steps.add(new Step(Step.Phase.DEFINE, "room for " + object, object.dropping()));
-            }
+    /** @param remade target tables whose definitions no longer fit */
+    List<Step> steps(List<Relation> remade) {
+        if (!remade.isEmpty()) {
+            shortfall
+                    .drop(remade, problems)
+                    .forEach(object -> steps.add(new Step(Step.Phase.DEFINE, "room for " + object, object.dropping())));
         }
-        if (originals.all().stream().anyMatch(object -> isSelected(object) && isLacking(object))) {
-            try {
-                fromDump();
-            } catch (Failure e) {
-                if (e instanceof DatabaseFailure) {
-                    throw e;
-                }
-                problems.add(e.getMessage());
-            }
+        if (!shortfall.isEmpty()) {
+            dump().ifPresent(this::define);
         }
         if (scope.selection().isWholeDatabase()) {
-            database();
+            setUpDatabase();
         }
         return steps;
     }
 
-    Roles roles() {
-        return roles;
-    }
-
-    private boolean isSelected(Identities.Identity object) {
-        if (object.catalog() != Definition.RELATIONS) {
-            return object.schema().isEmpty()
-                    ? scope.selection().isWholeDatabase()
-                    : scope.coversSchema(object.schema());
+    private Optional<Dump> dump() {
+        try {
+            return Optional.of(Dump.of(
+                    survey.source(), survey.request().keepAccess(), List.of("--snapshot=" + survey.snapshot())));
+        } catch (DatabaseFailure e) {
+            throw e;
+        } catch (Failure e) {
+            // If the source was lost meanwhile, this says so, and the copy is tried again.
+            survey.source().execute("SELECT");
+            problems.add(e.getMessage());
+            return Optional.empty();
         }
-        return !object.ownedSequence()
-                && scope.source()
-                        .find(object.oid())
-                        .filter(scope.selected()::contains)
-                        .filter(table -> !hasOtherLayout(table))
-                        .isPresent();
     }
 
-    /** The partitions of a table that goes as a whole are not wanted in a target that has its own layout. */
-    private boolean hasOtherLayout(Relation partition) {
-        return partition.isPartition()
-                && survey.pairs().stream()
-                        .anyMatch(pair -> pair.source().partitioned()
-                                && pair.source().oid() != partition.oid()
-                                && pair.target()
-                                        .filter(table -> !isDropped(table.name()))
-                                        .isPresent()
-                                && scope.source()
-                                        .withDescendants(scope.source()
-                                                .find(pair.source().oid())
-                                                .orElseThrow())
-                                        .contains(partition));
-    }
-
-    boolean isDropped(TableName relation) {
-        return droppedRelations.contains(relation);
-    }
-
-    private boolean isLacking(Identities.Identity object) {
-        Optional<Relation> relation =
-                object.catalog() == Definition.RELATIONS ? scope.source().find(object.oid()) : Optional.empty();
-        if (relation.isPresent()) {
-            TableName name = scope.targetName(relation.get());
-            return survey.targets().find(name).isEmpty() || isDropped(name);
-        }
-        return !present.has(object) || dropped.contains(object.catalog() + object.name());
-    }
-
-    private void fromDump() {
-        boolean access = survey.request().keepAccess();
-        Dump dump = Dump.of(survey.source(), access, List.of("--snapshot=" + survey.snapshot()));
-        scope.selection().into().ifPresent(name -> rename());
-        Handover handover = new Handover(survey.target());
-        Set<Integer> blocked = blocked(dump, Set.of());
-        Predicate<Definition> wanted = definition -> dump.whole(definition).equals(definition)
-                && originals
-                        .of(definition)
-                        .map(this::isSelected)
-                        .orElse(scope.selection().isWholeDatabase()
-                                || (definition.isKind("ACL")
-                                        && definition.name().equals("SCHEMA public")
-                                        && scope.coversSchema("public")));
-        List<Definition> chosen =
-                dump.select(wanted, definition -> !blocked.contains(definition.id()) && isNew(dump.whole(definition)));
+    private void define(Dump dump) {
+        Translation translation = new Translation(survey, shortfall, roles, renaming(), notes);
+        List<Definition> chosen = choose(dump);
         Set<Definition> made = chosen.stream().map(dump::whole).collect(toSet());
-        Set<String> tablespaces = new HashSet<>(survey.target()
-                .texts("SELECT quote_ident(spcname) FROM pg_tablespace WHERE has_tablespace_privilege(oid, 'CREATE')"));
-        Set<String> extensions = new HashSet<>(survey.target().texts("SELECT name FROM pg_available_extensions"));
-
-        if (!ownsDatabase) {
-            dump.definitions().stream()
-                    .filter(wanted)
-                    .filter(this::belongsToDatabase)
-                    .filter(definition -> definition.isKind("ACL"))
-                    .forEach(definition ->
-                            notes.add("the " + definition + " were left behind, since the target database is in use"));
-        }
-        List<Step> last = new ArrayList<>();
-        Set<Integer> postponed = new HashSet<>();
         Set<Integer> skipped = new HashSet<>();
+        Map<Integer, Step> postponed = new LinkedHashMap<>();
         for (Definition definition : chosen) {
-            Definition whole = dump.whole(definition);
-            List<Definition> needs =
-                    dump.needs(definition).stream().map(dump::whole).toList();
-            boolean joinsExisting = !made.containsAll(needs);
+            List<Definition> outside = dump.needs(definition).stream()
+                    .map(dump::whole)
+                    .filter(need -> !made.contains(need))
+                    .toList();
+            // A partition that joins an existing table is attached after its indexes are made, and that attaches them.
+            boolean joinsExisting = definition.isKind("TABLE ATTACH", "INDEX ATTACH") && !outside.isEmpty();
+            // pg_dump may switch a partition's copy of a trigger on or off before it creates the original.
+            boolean switchesTrigger =
+                    definition.isKind("TRIGGER") && !definition.sql().startsWith("CREATE");
             if (definition.needs().stream().anyMatch(skipped::contains)
-                    || (definition.isKind("INDEX ATTACH") && joinsExisting)) {
+                    || (joinsExisting && definition.isKind("INDEX ATTACH"))) {
                 skipped.add(definition.id());
             } else if (definition.isKind("FK CONSTRAINT")
-                    && needs.stream()
-                            .anyMatch(need -> !made.contains(need)
-                                    && originals
-                                            .of(need)
-                                            .filter(this::isLacking)
-                                            .isPresent())) {
+                    && outside.stream()
+                            .anyMatch(need -> need.catalog() == Definition.RELATIONS && shortfall.isLacking(need))) {
                 skipped.add(definition.id());
                 notes.add("the " + definition + " was left behind, since the table that it refers to is not copied");
+            } else if (joinsExisting
+                    || switchesTrigger
+                    || definition.needs().stream().anyMatch(postponed::containsKey)) {
+                postponed.put(definition.id(), translation.step(definition, dump.whole(definition)));
             } else {
-                if (definition.isKind("EXTENSION") && !extensions.contains(definition.name())) {
-                    problems.add("The target server does not have the extension " + definition.name()
-                            + ". Install it there.");
-                }
-                if (definition.isKind("TABLE")
-                        && originals.of(definition).filter(this::isSelected).isEmpty()) {
-                    notes.add("the " + definition
-                            + " was created without its rows, since the selection needs its definition");
-                }
-                requireRoles(definition, whole, access);
-                // A partition that joins an existing table must bring its indexes, or it would be given them twice. And
-                // pg_dump may switch a partition's copy of a trigger on or off before it creates the original.
-                if ((definition.isKind("TABLE ATTACH") && joinsExisting)
-                        || (definition.isKind("TRIGGER") && !definition.sql().startsWith("CREATE"))
-                        || definition.needs().stream().anyMatch(postponed::contains)) {
-                    postponed.add(definition.id());
-                }
-                (postponed.contains(definition.id()) ? last : steps)
-                        .add(step(definition, whole, handover, tablespaces));
+                steps.add(translation.step(definition, dump.whole(definition)));
             }
         }
-        steps.addAll(last);
+        steps.addAll(postponed.values());
     }
 
-    private void rename() {
+    /** What is selected and lacking, with all that it needs. */
+    private List<Definition> choose(Dump dump) {
+        Exclusions exclusions = new Exclusions(survey, shortfall, dump, roles, notes, problems);
+        Predicate<Definition> wanted =
+                definition -> dump.whole(definition).equals(definition) && shortfall.isSelected(definition);
+        List<Definition> chosen = dump.select(
+                wanted, definition -> exclusions.allows(definition) && shortfall.isLacking(dump.whole(definition)));
+        Set<String> extensions = Set.copyOf(survey.target().texts("SELECT name FROM pg_available_extensions"));
+        for (Definition definition : chosen) {
+            if (definition.isKind("EXTENSION") && !extensions.contains(definition.name())) {
+                problems.add(
+                        "The target server does not have the extension " + definition.name() + ". Install it there.");
+            } else if (definition.isKind("TABLE") && !shortfall.isSelected(definition)) {
+                notes.add("the " + definition
+                        + " was created without its rows, since the selection needs its definition");
+            }
+        }
+        dump.definitions().stream()
+                .filter(definition ->
+                        definition.isKind("ACL") && wanted.test(definition) && !shortfall.isLacking(definition))
+                .forEach(definition ->
+                        notes.add("the " + definition + " were left behind, since the target database is in use"));
+        return chosen;
+    }
+
+    private UnaryOperator<String> renaming() {
+        if (scope.selection().into().isEmpty()) {
+            return sql -> sql;
+        }
         Relation table = scope.tables().get(0);
         TableName name = scope.targetName(table);
         if (scope.tables().size() > 1 || !table.parents().isEmpty()) {
             problems.add("--into cannot create " + name + ", since " + table.name()
                     + " has partitions, heirs or a parent. Create it first.");
-        } else if (!name.schema().equals(table.name().schema())
-                && present.all().stream().noneMatch(object -> object.schema().equals(name.schema()))) {
+        } else if (!name.schema().equals(table.name().schema()) && !shortfall.targetHasSchema(name.schema())) {
+            String schema = identifier(name.schema());
             steps.add(new Step(
                     Step.Phase.DEFINE,
                     "the schema " + name.schema(),
-                    "CREATE SCHEMA " + identifier(name.schema()),
+                    "CREATE SCHEMA " + schema,
                     null,
-                    "DROP SCHEMA " + identifier(name.schema())));
+                    "DROP SCHEMA " + schema));
         }
-        renaming = new Renaming(survey.source(), table.oid(), table.name(), name)::apply;
+        return new Renaming(survey.source(), table.oid(), table.name(), name)::apply;
     }
 
-    /** Whether to make it. What is no object of its own, such as a grant on a built-in function, belongs to the database. */
-    private boolean isNew(Definition whole) {
-        return belongsToDatabase(whole)
-                ? ownsDatabase
-                : originals.of(whole).filter(this::isLacking).isPresent();
-    }
-
-    private boolean belongsToDatabase(Definition whole) {
-        return originals
-                .of(whole)
-                .map(object -> object.type().equals("schema")
-                        && object.name().equals("public")
-                        && present.has(object)
-                        && scope.coversSchema("public"))
-                .orElse(true);
-    }
-
-    /** The entries that cannot come: those of excluded tables, policies for absent roles, and all that need them. */
-    private Set<Integer> blocked(Dump dump, Set<Integer> known) {
-        Set<Long> excluded = scope.excluded().stream().map(Relation::oid).collect(toSet());
-        Set<Integer> blocked = new HashSet<>(known);
-        for (Definition definition : dump.definitions().stream()
-                .filter(entry -> !known.contains(entry.id()))
-                .toList()) {
-            Definition whole = dump.whole(definition);
-            boolean wanted = originals
-                    .of(whole)
-                    .filter(this::isSelected)
-                    .filter(this::isLacking)
-                    .isPresent();
-            Optional<Definition> lost = dump.needs(definition).stream()
-                    .filter(need -> blocked.contains(need.id()))
-                    .findFirst();
-            if (whole.isRelation(excluded) && isNew(whole)) {
-                blocked.add(definition.id());
-            } else if (lost.isPresent() && isNew(whole)) {
-                blocked.add(definition.id());
-                // Some views are dumped as a stand-in that a rule later replaces.
-                Definition subject =
-                        definition.isKind("RULE") && definition.name().endsWith(" _RETURN") ? whole : definition;
-                blocked.add(subject.id());
-                if (wanted && definition.isKind("TABLE", "POLICY")) {
-                    problems.add("The " + definition + " needs the " + lost.get()
-                            + ", which is excluded. Use --exclude-data instead.");
-                } else if (wanted && definition.catalog() != 0) {
-                    notes.add("the " + subject + " was left behind, since it needs the " + dump.whole(lost.get()));
-                }
-            } else if (definition.isKind("POLICY")
-                    && !survey.request().keepAccess()
-                    && !roles.exist(roles.namedBy(definition))) {
-                blocked.add(definition.id());
-                if (wanted) {
-                    notes.add("the " + definition + " was left behind, since the target lacks its roles");
-                }
-            }
-        }
-        return blocked.equals(known) ? blocked : blocked(dump, blocked);
-    }
-
-    private void requireRoles(Definition definition, Definition whole, boolean access) {
-        if (access) {
-            roles.require(roles.namedBy(definition));
-            if (!isOptional(definition, whole)
-                    && (definition.sql().contains(" OWNER TO ") || definition.isKind("DEFAULT ACL"))) {
-                roles.requireAsOwner(definition.owner());
-            }
-            if (definition.isKind("ACL") && belongsToDatabase(whole)) {
-                roles.require(roles.namedByBuiltIns());
-            }
-        }
-    }
-
-    private Step step(Definition definition, Definition whole, Handover handover, Set<String> tablespaces) {
-        String sql = renaming.apply(definition.sql());
-        Matcher tablespace = Definition.TABLESPACE.matcher(sql);
-        if (tablespace.find() && !tablespace.group(1).equals("''") && !tablespaces.contains(tablespace.group(1))) {
-            notes.add("the tablespace " + tablespace.group(1)
-                    + " is not open to this role on the target, so its tables and indexes are in the default one");
-            sql = tablespace.replaceFirst("SET LOCAL default_tablespace = '';");
-        }
-        Optional<Identities.Identity> object = originals
-                .of(definition)
-                .filter(found -> !belongsToDatabase(whole))
-                .map(found -> found.named(renaming.apply(found.name())));
-        if (survey.request().keepAccess()) {
-            String schema = object.filter(found -> found.catalog() == Definition.RELATIONS)
-                    .flatMap(found -> Names.parse(found.name()))
-                    .map(TableName::schema)
-                    .orElse(definition.schema().equals("-") ? "" : definition.schema());
-            sql = handover.adapt(sql, definition, schema, object);
-        }
-        boolean optional = isOptional(definition, whole);
-        boolean late = optional
-                || definition.isKind(LATE)
-                || definition.name().startsWith("POLICY ")
-                // The rows need not meet a domain's check that is NOT VALID.
-                || (whole.isKind("DOMAIN") && !definition.equals(whole));
-        // What took another's place stays when the copy is abandoned.
-        String undo = late || !definition.equals(whole)
-                ? null
-                : object.filter(found -> !dropped.contains(found.catalog() + found.name()))
-                        .map(Identities.Identity::dropping)
-                        .orElse(null);
-        return new Step(
-                whole.isKind("EVENT TRIGGER") ? Step.Phase.EVENT_TRIGGER : late ? Step.Phase.FINISH : Step.Phase.DEFINE,
-                "the " + definition,
-                Dump.SETTINGS + sql,
-                optional ? "" : null,
-                undo);
-    }
-
-    /** It may take a superuser to make these, and the data is whole without them. */
-    private boolean isOptional(Definition definition, Definition whole) {
-        return belongsToDatabase(whole)
-                || whole.isKind("EVENT TRIGGER", "PUBLICATION")
-                || (definition.isKind("COMMENT") && whole.isKind("EXTENSION"));
-    }
-
-    private void database() {
+    private void setUpDatabase() {
         for (DatabaseSettings.Statement statement : DatabaseSettings.lacking(survey.source(), survey.target())) {
             if (statement.grant() && !survey.request().keepAccess()) {
                 continue;
             }
-            if (ownsDatabase) {
+            if (shortfall.takesDatabaseSettings()) {
                 roles.require(statement.roles());
                 steps.add(new Step(Step.Phase.SETTING, statement.subject(), statement.sql(), "", null));
             } else {

@@ -26,19 +26,19 @@ public record Copy(CopyRequest request, Progress progress) {
         int failures = 0;
         while (true) {
             long rangesBefore = gauge.finishedRanges();
-            Attempt attempt = new Attempt(request, progress);
-            try (attempt) {
-                Attempt.Prepared prepared = attempt.prepare(true);
+            Stages stages = null;
+            try (Attempt attempt = new Attempt(request, progress)) {
+                stages = attempt.prepare(true);
                 if (!planned) {
-                    consent.accept(prepared.plan());
+                    consent.accept(stages.plan());
                 }
                 planned = true;
-                return attempt.run(prepared, gauge);
+                return stages.run(gauge);
             } catch (Failure e) {
-                touched |= attempt.touchedTarget();
+                touched |= stages != null && stages.touchedTarget();
 
                 failures = gauge.finishedRanges() > rangesBefore ? 0 : failures;
-                if (!isWorthRetrying(e, planned) || failures == BACKOFF_SECONDS.length) {
+                if (!isWorthRetrying(e, planned || failures > 0) || failures == BACKOFF_SECONDS.length) {
                     throw touched ? stopped(e.getMessage(), e) : e;
                 }
                 pause(e, BACKOFF_SECONDS[failures++]);
@@ -47,15 +47,15 @@ public record Copy(CopyRequest request, Progress progress) {
     }
 
     /** A server that cannot be reached at the start is a mistake in the settings, not a dropped connection. */
-    private static boolean isWorthRetrying(Failure failure, boolean planned) {
+    private static boolean isWorthRetrying(Failure failure, boolean underWay) {
         if (Thread.currentThread().isInterrupted() || Session.areAborted()) {
             return false;
         }
         if (failure instanceof DatabaseFailure database) {
-            return database.isTransient() && (planned || failure.category() == Failure.Category.FAILED);
+            return database.isTransient() && (underWay || failure.category() == Failure.Category.FAILED);
         }
         // The server may not have noticed yet that our own last session is gone.
-        return planned && failure.getCause() instanceof DatabaseFailure cause && cause.is("55P03");
+        return underWay && failure.getCause() instanceof DatabaseFailure cause && cause.is("55P03");
     }
 
     private void pause(Failure cause, int seconds) {

@@ -34,10 +34,8 @@ final class Drift {
                 ? List.of()
                 : new Identities(survey.source())
                         .all().stream()
-                                .filter(object -> object.catalog() != Definition.RELATIONS
-                                        && (object.schema().isEmpty()
-                                                ? scope.selection().isWholeDatabase()
-                                                : scope.coversSchema(object.schema())))
+                                .filter(object ->
+                                        object.catalog() != Definition.RELATIONS && scope.coversSchema(object.schema()))
                                 .toList();
         this.originals = new Descriptions(
                 survey.source(),

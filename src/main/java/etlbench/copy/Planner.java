@@ -7,6 +7,7 @@ import etlbench.postgres.Relation;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.progress.Units;
+import etlbench.schema.Roles;
 import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
 import etlbench.sink.Piece;
@@ -230,13 +231,14 @@ final class Planner {
         }
         Predicate<TableName> dropped = name -> false;
         if (Blueprint.isNeeded(survey, remade)) {
-            Blueprint blueprint = new Blueprint(survey, notes, problems);
-            steps.addAll(blueprint.steps(remade));
-            dropped = blueprint::isDropped;
+            Shortfall shortfall = new Shortfall(survey);
+            Roles roles = new Roles(survey.source(), survey.target());
+            steps.addAll(new Blueprint(survey, shortfall, roles, notes, problems).steps(remade));
+            dropped = shortfall::isDropped;
             if (survey.request().keepAccess()) {
-                LargeObjectCopy.requireRoles(survey.source(), largeObjects, blueprint.roles());
+                LargeObjectCopy.requireRoles(survey.source(), largeObjects, roles);
             }
-            problems.addAll(blueprint.roles().problems());
+            problems.addAll(roles.problems());
         }
         notes.addAll(drift.fromTarget(dropped));
         notes.addAll(new Omissions(survey).notes());

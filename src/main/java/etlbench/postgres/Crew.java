@@ -100,6 +100,10 @@ public final class Crew implements AutoCloseable {
             return new Member(source, Session.open(target, Side.TARGET));
         } catch (DatabaseFailure e) {
             source.close();
+            // The snapshot is also unknown once its holder is lost, which this reports instead.
+            synchronized (holder) {
+                holder.execute("SELECT");
+            }
             throw e.is("22023") || e.is("42704")
                     ? Failure.refused(
                             "The source's connections do not all reach one server, so they cannot share a snapshot. Name one instance, not a load balancer.",

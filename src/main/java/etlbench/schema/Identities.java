@@ -66,6 +66,11 @@ public final class Identities {
      * @param ownedSequence whether it is a sequence that belongs to a column
      */
     public record Identity(long catalog, long oid, String type, String schema, String name, boolean ownedSequence) {
+        /** The same for its namesake in another database. */
+        public String key() {
+            return catalog + name;
+        }
+
         public String dropping() {
             return switch (type) {
                 case "user mapping" -> "DROP USER MAPPING FOR " + name;
@@ -94,7 +99,7 @@ public final class Identities {
             Identity identity = new Identity(
                     row.getLong(1), row.getLong(2), row.getString(3), schema, row.getString(5), row.getBoolean(6));
             byAddress.put(List.of(identity.catalog(), identity.oid()), identity);
-            byName.put(identity.catalog() + identity.name(), identity);
+            byName.put(identity.key(), identity);
         });
     }
 
@@ -112,6 +117,6 @@ public final class Identities {
     }
 
     public Optional<Identity> namesake(Identity other) {
-        return Optional.ofNullable(byName.get(other.catalog() + other.name()));
+        return Optional.ofNullable(byName.get(other.key()));
     }
 }

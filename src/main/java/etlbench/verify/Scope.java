@@ -126,6 +126,7 @@ public final class Scope {
         return !relation.ofExtension() && coversSchema(relation.name().schema());
     }
 
+    /** An object that lies in no schema has an empty one, which only the whole database covers. */
     public boolean coversSchema(String schema) {
         return selection.isWholeDatabase() || schemas.contains(schema);
     }

@@ -95,6 +95,19 @@ class ChangedSourceIT {
     }
 
     @Test
+    void aRefreshLeavesTheTargetDatabasesOwnSettingsAlone() {
+        migration
+                .both("CREATE TABLE t (id int); INSERT INTO t VALUES (1)")
+                .onSource("ALTER DATABASE " + migration.source.endpoint().database() + " SET app.service = production")
+                .onTarget("ALTER DATABASE " + migration.target.endpoint().database() + " SET app.service = staging");
+        assertThat(migration.mode(CopyRequest.Mode.OVERWRITE).run().notes())
+                .singleElement()
+                .asString()
+                .contains("app.service was left behind");
+        assertThat(migration.target.text("SHOW app.service")).isEqualTo("staging");
+    }
+
+    @Test
     void aResumeNamesNewObjectsAndNeverInstallsOutdatedAccess() {
         migration.onSource(LARGE).dieAfterPieces(2);
         migration.onSource("ALTER TABLE t ENABLE ROW LEVEL SECURITY").isRefused("who may use it");
