@@ -131,8 +131,15 @@ class ServersIT {
         TestServer standby = primary.standby("max_standby_streaming_delay = 0");
         Migration migration =
                 new Migration(standby.database(original), TestServer.target().database()).onTarget(TABLE);
-        migration.runDisturbed(
-                5, () -> original.execute("DELETE FROM t WHERE id < 1000").execute("VACUUM t"));
+        migration.runDisturbed(5, () -> {
+            original.execute("DELETE FROM t WHERE id < 1000")
+                    .execute("VACUUM t")
+                    .execute("CHECKPOINT");
+            String position = original.text("SELECT pg_current_wal_flush_lsn()");
+            Await.until(
+                    "the standby has replayed that",
+                    () -> standby.admin().number("SELECT (pg_last_wal_replay_lsn() >= '" + position + "')::int") == 1);
+        });
         assertThat(migration.notes).anyMatch(note -> note.contains("Trying again"));
         assertThat(migration.target.rows("t")).isEqualTo(original.rows("t"));
 
@@ -189,7 +196,7 @@ class ServersIT {
 
     @Test
     void aTransactionPoolerIsRefusedBeforeAnySettingLeaks(@TempDir Path folder) throws IOException {
-        Assume.programs("pgbouncer");
+        Assume.programs("pgbouncer", "psql");
         TestDatabase source = TestServer.source().database().execute(TABLE);
         TestServer.source().admin().execute("CREATE ROLE pooled LOGIN SUPERUSER PASSWORD 'pooled'");
         int port = Cluster.freePort();
