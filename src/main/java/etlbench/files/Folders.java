@@ -80,6 +80,10 @@ public final class Folders {
             Files.writeString(draft, "");
             if (Files.exists(real)) {
                 Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
+                // Only root can give a file away, and only root would otherwise take one from its owner unawares.
+                if (System.getProperty("user.name").equals("root")) {
+                    Files.setOwner(draft, Files.getOwner(real));
+                }
             }
             Files.move(Files.writeString(draft, text), real, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
