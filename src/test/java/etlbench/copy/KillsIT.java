@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import etlbench.local.Installation;
 import etlbench.postgres.Fingerprint;
 import etlbench.testing.Assume;
+import etlbench.testing.Await;
 import etlbench.testing.Bench;
 import etlbench.testing.TestDatabase;
 import etlbench.testing.TestServer;
@@ -51,6 +52,11 @@ class KillsIT {
             Bench.Result result = null;
             while (result == null) {
                 // If a kill fell between the last commit and the exit, the writes after it are for --sync.
+                Await.until(
+                        "a killed client's last commit is through",
+                        () -> target.number(
+                                        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query = 'COMMIT'")
+                                == 0);
                 boolean finished = writes
                         && target.number("SELECT count(*) FROM pg_namespace WHERE nspname ~ '^bench_ledger'") == 0;
                 Bench.Running running =
