@@ -1,0 +1,109 @@
+package etlbench.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import etlbench.format.csv.RecordBoundaries.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class RecordBoundariesTest {
+    private static final RecordBoundaries COMMAS = new RecordBoundaries((byte) ',');
+    private static final List<String> BREAKS = List.of("\n", "\r\n", "\r", "\n\n", "\r\n\r\n");
+
+    @Test
+    void aQuotedLineBreakEndsNothing() {
+        assertThat(scan("1,\"top\n2,inside\"\n3,en", false)).isEqualTo(new Span(17, 1, false));
+    }
+
+    @Test
+    void aQuoteInsideAnUnquotedFieldIsData() {
+        assertThat(scan("5\" nail,a\"\"b\n6\" nail\n", false)).isEqualTo(new Span(21, 2, false));
+    }
+
+    @Test
+    void aLastLineNeedsNoBreakOnlyAtTheEndOfInput() {
+        assertThat(scan("a\nb", false)).isEqualTo(new Span(2, 1, false));
+        assertThat(scan("a\nb", true)).isEqualTo(new Span(3, 2, false));
+    }
+
+    @Test
+    void aCrlfIsNeverCutInTwo() {
+        assertThat(scan("a\r\nb\r", false)).isEqualTo(new Span(3, 1, false));
+        assertThat(scan("a\r\nb\r", true)).isEqualTo(new Span(5, 2, false));
+    }
+
+    @Test
+    void anUnclosedQuoteIsReported() {
+        assertThat(scan("a\n\"b\nc\n", true)).isEqualTo(new Span(7, 2, true));
+    }
+
+    @Property(tries = 3000, seed = "8")
+    void piecesHoldTheRecordsThatFastCsvReadsFromTheWhole(@ForAll long seed) {
+        Random random = new Random(seed);
+        char delimiter = ",;\t|".charAt(random.nextInt(4));
+        String text = text(random, delimiter);
+        byte[] bytes = text.getBytes(UTF_8);
+        RecordBoundaries boundaries = new RecordBoundaries((byte) delimiter);
+        List<List<String>> records = new ArrayList<>();
+        int from = 0;
+        int to = 0;
+        while (from < bytes.length) {
+            to = Math.min(bytes.length, to + random.nextInt(40));
+            int limit = 1 + random.nextInt(6);
+            Span span = boundaries.scan(bytes, from, to, to == bytes.length, limit);
+            List<List<String>> piece = parse(new String(bytes, from, span.end() - from, UTF_8), delimiter);
+            assertThat(piece).hasSize(span.records()).hasSizeLessThanOrEqualTo(limit);
+            assertThat(span.unclosedQuote()).isFalse();
+            records.addAll(piece);
+            from = span.end();
+        }
+        assertThat(records).isEqualTo(parse(text, delimiter));
+    }
+
+    private static Span scan(String text, boolean endOfInput) {
+        return COMMAS.scan(text.getBytes(UTF_8), 0, text.length(), endOfInput);
+    }
+
+    private static List<List<String>> parse(String text, char delimiter) {
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .ofCsvRecord(text)
+                .stream()
+                .map(CsvRecord::getFields)
+                .toList();
+    }
+
+    private static String text(Random random, char delimiter) {
+        StringBuilder text = new StringBuilder();
+        for (int fields = random.nextInt(40); fields > 0; fields--) {
+            text.append(
+                    switch (random.nextInt(4)) {
+                        case 0 -> "";
+                        case 1 -> "x" + letters(random, "ab \"\"é¢Ċč");
+                        default ->
+                            '"' + letters(random, "ab\"\r\n¢" + delimiter).replace("\"", "\"\"") + '"';
+                    });
+            if (fields > 1 || random.nextBoolean()) {
+                text.append(
+                        random.nextBoolean() ? String.valueOf(delimiter) : BREAKS.get(random.nextInt(BREAKS.size())));
+            }
+        }
+        return text.toString();
+    }
+
+    private static String letters(Random random, String alphabet) {
+        return random.ints(random.nextInt(20), 0, alphabet.length())
+                .mapToObj(index -> alphabet.substring(index, index + 1))
+                .collect(joining());
+    }
+}
