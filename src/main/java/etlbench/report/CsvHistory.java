@@ -3,6 +3,7 @@ package etlbench.report;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import etlbench.failure.Failure;
@@ -52,11 +53,13 @@ record CsvHistory(char separator, List<List<String>> title, List<String> header,
                 : rearranged(',', records, 0);
     }
 
+    // A history that was edited by hand must still open, and FastCSV has no other way to be this lenient.
+    @SuppressWarnings("removal")
     private static List<List<String>> records(String text, char separator) {
         return CsvReader.builder()
                 .fieldSeparator(separator)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowExtraCharsAfterClosingQuote(true)
                 .ofCsvRecord(text)
                 .stream()

@@ -22,7 +22,7 @@ public final class RecordBoundaries {
      * The whole records at the start of some bytes.
      *
      * @param end where the bytes that follow these records start
-     * @param unclosedQuote whether the input ended inside a quoted field, which FastCSV does not report
+     * @param unclosedQuote whether the input ended inside a quoted field
      */
     public record Span(int end, int records, boolean unclosedQuote) {}
 
