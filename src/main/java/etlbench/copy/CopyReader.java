@@ -7,8 +7,8 @@ import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.postgres.Table;
 import etlbench.sink.CopyFormat;
-import etlbench.sink.CopyWriter;
 import etlbench.sink.Destination;
+import etlbench.sink.RowReceiver;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -50,12 +50,17 @@ public final class CopyReader {
                 : of(session, destination, table.from());
     }
 
-    public void transferAll(CopyWriter writer) {
+    /** Reads the result of any query. */
+    public static CopyReader ofQuery(Session session, String query, CopyFormat format) {
+        return new CopyReader(session, "(" + query + "\n)", format);
+    }
+
+    public void transferAll(RowReceiver writer) {
         transfer(writer, Long.MAX_VALUE);
     }
 
     /** Hands on rows until they make up {@code byteLimit} or run out. */
-    void transfer(CopyWriter writer, long byteLimit) {
+    public void transfer(RowReceiver writer, long byteLimit) {
         if (copy == null || buffer == null) {
             copy = session.copyOut(statement);
             buffer = new DriverBuffer(session.driverConnection(), binary);
@@ -78,7 +83,7 @@ public final class CopyReader {
     }
 
     /** It sees to the end of the COPY and to errors. After a notice it reads on, and so returns a row. */
-    private void letTheDriverRead(CopyOut running, DriverBuffer rows, CopyWriter writer) throws SQLException {
+    private void letTheDriverRead(CopyOut running, DriverBuffer rows, RowReceiver writer) throws SQLException {
         byte[] message = running.readFromCopy();
         if (message == null) {
             exhausted = true;
@@ -87,7 +92,7 @@ public final class CopyReader {
         }
     }
 
-    boolean isExhausted() {
+    public boolean isExhausted() {
         return exhausted;
     }
 }

@@ -1,7 +1,7 @@
 package etlbench.copy;
 
 import etlbench.sink.CopyFormat;
-import etlbench.sink.CopyWriter;
+import etlbench.sink.RowReceiver;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -46,7 +46,7 @@ final class DriverBuffer {
      * Waits for the next message. If it is a row, hands that on with any others that have arrived, up to about
      * {@code byteLimit}, and returns their bytes. Returns 0 if it is anything else.
      */
-    long forward(CopyWriter writer, long byteLimit) throws IOException {
+    long forward(RowReceiver writer, long byteLimit) throws IOException {
         await(FRAME_BYTES);
         byte[] buffer = input.getBuffer();
         int start = input.getIndex();
@@ -69,7 +69,7 @@ final class DriverBuffer {
     }
 
     /** Hands on a message that the driver has read. */
-    void forward(byte[] message, CopyWriter writer) {
+    void forward(byte[] message, RowReceiver writer) {
         if (isRow(message[headerBytes])) {
             writer.row(message, headerBytes, message.length - headerBytes);
         }
@@ -77,7 +77,7 @@ final class DriverBuffer {
     }
 
     /** For the first message, which begins with the binary header, and for one that has not arrived whole. */
-    private long forwardInParts(CopyWriter writer) throws IOException {
+    private long forwardInParts(RowReceiver writer) throws IOException {
         int length = payloadLength(input.getBuffer(), input.getIndex());
         await(FRAME_BYTES + headerBytes + 1);
         long consumed = input.skip(FRAME_BYTES + (long) headerBytes);

@@ -67,6 +67,24 @@ public final class ConnectionSettings {
         return Optional.of(new Found(complete(side, settings, "The " + side + " from " + origin), origin));
     }
 
+    /** The endpoint that libpq would make of a URL, or of {@code host=a port=1}. {@code origin} names it in messages. */
+    public static Endpoint asLibpq(Side side, String connection, String origin) {
+        return asLibpq(side, ConnectionUrl.parseEitherForm(connection, origin), origin);
+    }
+
+    /** The same for settings under their libpq names. One that is absent or empty comes from its PG* variable. */
+    public static Endpoint asLibpq(Side side, Map<String, String> given, String origin) {
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        variables.keySet().removeIf(name -> !name.startsWith("PG"));
+        Layer environment = new Layer("the environment", variables);
+        Map<String, String> settings = new HashMap<>(given);
+        settings.values().removeIf(String::isEmpty);
+        Map.of("host", "PGHOST", "port", "PGPORT", "dbname", "PGDATABASE")
+                .forEach((name, variable) ->
+                        environment.get(variable).ifPresent(value -> settings.putIfAbsent(name, value)));
+        return new ConnectionSettings(List.of(environment)).complete(side, settings, origin);
+    }
+
     /** Single variables fill in layer by layer, until a layer has a URL. */
     private void collect(Side side, Map<String, String> settings, Set<String> origins) {
         for (Layer layer : layers) {

@@ -31,7 +31,34 @@ final class ConnectionUrl {
             "channelBinding",
             "channel_binding");
 
+    private static final Pattern KEYWORD =
+            Pattern.compile("\\G\\s*(\\w+)\\s*=\\s*(?:'((?:[^'\\\\]|\\\\.)*+)'|(?!')((?:[^\\s\\\\]|\\\\.)*+))\\s*");
+
     private ConnectionUrl() {}
+
+    /** Also reads libpq's other form, {@code host=a password='b c'}. */
+    static Map<String, String> parseEitherForm(String connection, String origin) {
+        if (connection.strip().matches("(?s)[\\w:]+://.*")) {
+            return parse(connection, origin);
+        }
+        Map<String, String> settings = new HashMap<>();
+        Matcher pair = KEYWORD.matcher(connection);
+        int end = 0;
+        while (pair.find()) {
+            if (!isKnown(pair.group(1))) {
+                throw unsupported(origin, pair.group(1));
+            }
+            settings.put(
+                    pair.group(1),
+                    requireNonNullElse(pair.group(2), pair.group(3)).replaceAll("\\\\(.)", "$1"));
+            end = pair.end();
+        }
+        if (end < connection.length()) {
+            throw Failure.refused(origin + " is not a connection string. Write host=... port=... dbname=... user=...,"
+                    + " with single quotes around a value that holds a space.");
+        }
+        return settings;
+    }
 
     /** The settings that the URL gives, under their libpq names. {@code origin} names the URL in messages. */
     static Map<String, String> parse(String url, String origin) {
@@ -55,16 +82,24 @@ final class ConnectionUrl {
                 if (!value.equals("false")) {
                     settings.putIfAbsent("sslmode", jdbc ? "verify-full" : "require");
                 }
-            } else if (FIELDS.contains(name) || Endpoint.OPTION_VARIABLES.containsKey(name)) {
+            } else if (isKnown(name)) {
                 settings.put(name, value);
             } else if (pair.length == 2) {
-                throw Failure.refused(origin + " has the parameter " + name + ", which is not supported. Use: "
-                        + String.join(", ", new TreeSet<>(Endpoint.OPTION_VARIABLES.keySet())) + ".");
+                throw unsupported(origin, name);
             } else if (!name.isEmpty()) {
                 throw malformed(origin);
             }
         }
         return settings;
+    }
+
+    private static boolean isKnown(String name) {
+        return FIELDS.contains(name) || Endpoint.OPTION_VARIABLES.containsKey(name);
+    }
+
+    private static Failure unsupported(String origin, String name) {
+        return Failure.refused(origin + " has the parameter " + name + ", which is not supported. Use: "
+                + String.join(", ", new TreeSet<>(Endpoint.OPTION_VARIABLES.keySet())) + ".");
     }
 
     /** A plus sign is a space in a JDBC parameter, and itself everywhere else. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
 /** One COPY into the target. It gathers rows into large messages, since each message costs both ends a system call. */
-public final class CopyWriter {
+public final class CopyWriter implements RowReceiver {
     private static final int MESSAGE_BYTES = 64 * 1024;
     private static final byte[] BINARY_HEADER =
             Arrays.copyOf("PGCOPY\n\377\r\n\0".getBytes(ISO_8859_1), CopyFormat.BINARY_HEADER_LENGTH);
@@ -97,13 +97,13 @@ public final class CopyWriter {
         return rows;
     }
 
-    /** Adds one row, or the start of one. */
+    @Override
     public void row(byte[] bytes, int offset, int count) {
         rows++;
         more(bytes, offset, count);
     }
 
-    /** Adds more of the same row. */
+    @Override
     public void more(byte[] bytes, int offset, int count) {
         // A message need not end at a row, so a large row needs no second copy in either the driver or the server.
         while (count > MESSAGE_BYTES - length) {

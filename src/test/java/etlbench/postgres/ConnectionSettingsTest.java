@@ -26,6 +26,20 @@ class ConnectionSettingsTest {
     }
 
     @Test
+    void aLibpqStringMayHaveEitherForm() {
+        Endpoint expected = new Endpoint("db", 6000, "my shop", "ann", "it's \\", Map.of("sslmode", "require"));
+        for (String text : List.of(
+                " host=db port = 6000 dbname='my shop' user=ann password='it\\'s \\\\' sslmode=require ",
+                expected.url())) {
+            assertThat(ConnectionSettings.asLibpq(Side.TARGET, text, "conn_str"))
+                    .isEqualTo(expected);
+        }
+        assertThatThrownBy(() -> ConnectionSettings.asLibpq(Side.TARGET, "host=db password='open secret", "conn_str"))
+                .hasMessageStartingWith("conn_str is not a connection string")
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
     void theFlagBeatsTheEnvironmentWhichBeatsTheFile() {
         ConnectionSettings settings = settings(
                 Map.of("SOURCEDB", "postgres://u@env/d"),
