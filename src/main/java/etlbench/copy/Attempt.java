@@ -4,19 +4,21 @@ import etlbench.postgres.Crew;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
+import etlbench.postgres.Threads;
 import etlbench.progress.Progress;
 import etlbench.sink.Ledger;
 import etlbench.verify.Digests;
 import etlbench.verify.Scope;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One try at a copy: its sessions, its locks and its snapshot. */
 final class Attempt implements AutoCloseable {
     private final CopyRequest request;
     private final Progress progress;
-    private final Deque<Runnable> closers = new ArrayDeque<>();
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
 
     Attempt(CopyRequest request, Progress progress) {
         this.request = request;
@@ -30,43 +32,59 @@ final class Attempt implements AutoCloseable {
      */
     Stages prepare(boolean exclusive) {
         Ledger ledger = new Ledger(request.selection().toString());
-        Session source = open(request.endpoints().source(), Side.SOURCE);
+        Session[] opened = new Session[2];
+        Threads.both(
+                () -> opened[0] = open(request.endpoints().source(), Side.SOURCE),
+                () -> opened[1] = open(request.endpoints().target(), Side.TARGET));
+        Session source = opened[0];
         // This session holds the job's lock and does nothing long, so that a kill frees the lock at once.
-        Session control = open(request.endpoints().target(), Side.TARGET);
-        Guards.refuseSameDatabase(source, control);
-        if (exclusive) {
-            ledger.lock(control);
-        }
-        progress.status("Planning: locking the source's tables");
-        // The holder of the snapshot has every lock that a worker has.
-        closers.push(new BlockingWatch(Side.SOURCE, List.of(source), progress)::close);
-        Scope scope = Scope.lock(source, request.selection());
-        Crew crew = new Crew(
-                source,
-                withSourcesPath(source, control),
-                request.jobs().orElseGet(() -> Crew.defaultSize(source, control)));
+        Session control = opened[1];
+        Scope[] scope = new Scope[1];
+        Runnable takeSnapshot = () -> {
+            Guards.refuseSameDatabase(source, control);
+            if (exclusive) {
+                ledger.lock(control);
+            }
+            progress.status("Planning: locking the source's tables");
+            // The holder of the snapshot has every lock that a worker has.
+            closers.push(new BlockingWatch(
+                    source.endpoint(), Side.SOURCE, List.of(source.facts().process()), progress)::close);
+            scope[0] = Scope.lock(source, request.selection());
+        };
+        int jobs = request.jobs().orElseGet(() -> Crew.defaultSize(source, control));
+        Crew crew = new Crew(source, withSourcesPath(source, control), jobs, takeSnapshot);
         closers.push(crew::close);
-        List<Session> writers = crew.members().stream().map(Crew.Member::target).toList();
-        closers.push(new BlockingWatch(Side.TARGET, writers, progress)::close);
-        if (exclusive) {
-            writers.forEach(ledger::enlist);
-        }
+        List<Integer> writers = new CopyOnWriteArrayList<>();
+        Threads.run(
+                jobs,
+                index -> {
+                    Session writer = crew.members().get(index).target();
+                    writer.soon("SELECT pg_backend_pid()", row -> writers.add(row.getInt(1)));
+                    if (exclusive) {
+                        ledger.enlist(writer);
+                    }
+                    writer.flush();
+                },
+                () -> {});
+        closers.push(new BlockingWatch(control.endpoint(), Side.TARGET, writers, progress)::close);
 
         progress.status("Planning");
-        Survey survey = Survey.of(request, source, crew.target(), scope, crew.snapshot());
+        Survey survey = Survey.of(request, source, crew.target(), scope[0], crew.snapshot());
         long bytes =
                 survey.pairs().stream().mapToLong(pair -> pair.source().bytes()).sum();
-        Splitter splitter = new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes)), false);
+        Splitter splitter =
+                new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false);
         Digests digests = new Digests(crew, progress);
-        Plan plan = new Planner(survey, ledger, digests, splitter).plan(writers.size());
+        Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
         return new Stages(plan, survey, ledger, crew, digests, splitter, progress);
     }
 
     /** Functions in checks and indexes may rely on the source's search path, which the target gets only at the end. */
     private static Endpoint withSourcesPath(Session source, Session target) {
         Endpoint endpoint = target.endpoint();
-        return source.storedSetting("search_path")
-                .filter(path -> target.storedSetting("search_path").isEmpty())
+        return source.facts()
+                .searchPath()
+                .filter(path -> target.facts().searchPath().isEmpty())
                 .map(path -> endpoint.withOption(
                         "options",
                         endpoint.options().getOrDefault("options", "") + " -c search_path="
@@ -77,6 +95,8 @@ final class Attempt implements AutoCloseable {
     private Session open(Endpoint endpoint, Side side) {
         Session session = Session.open(endpoint, side);
         closers.push(session::close);
+        // Now, while the other side connects.
+        session.facts();
         return session;
     }
 

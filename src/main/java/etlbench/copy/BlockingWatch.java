@@ -1,7 +1,5 @@
 package etlbench.copy;
 
-import static java.util.stream.Collectors.joining;
-
 import etlbench.failure.Failure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
@@ -27,13 +25,10 @@ final class BlockingWatch implements AutoCloseable {
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    /** @param ours the copy's sessions on that side */
-    BlockingWatch(Side side, List<Session> ours, Progress progress) {
-        String pids = ours.stream()
-                .map(session -> session.text("SELECT pg_backend_pid()"))
-                .collect(joining(",", "ARRAY[", "]"));
+    /** @param ours the processes of the copy's sessions on that side */
+    BlockingWatch(Endpoint endpoint, Side side, List<Integer> ours, Progress progress) {
         Thread thread = new Thread(
-                () -> watch(ours.get(0).endpoint(), side, WAITS.formatted(pids, side), progress), "blocking watch");
+                () -> watch(endpoint, side, WAITS.formatted("ARRAY" + ours, side), progress), "blocking watch");
         thread.setDaemon(true);
         thread.start();
     }
@@ -45,7 +40,11 @@ final class BlockingWatch implements AutoCloseable {
         }
         try (Session session = Session.open(endpoint, side)) {
             do {
-                session.texts(query).stream().filter(told::add).forEach(progress::note);
+                for (String line : session.texts(query)) {
+                    if (told.add(line)) {
+                        progress.note(line);
+                    }
+                }
             } while (!endsSoon());
         } catch (Failure e) {
             // The copy needs no watcher, and reports a lost server itself.

@@ -45,7 +45,7 @@ public final class ChunkedCopy {
     }
 
     public void run() {
-        run(Splitter.rangeBytesFor(route.source().bytes()), CopyWriter.Meter.NONE);
+        run(Splitter.rangeBytesFor(route.source().bytes(), 1), CopyWriter.Meter.NONE);
         source.execute("COMMIT");
         target.execute("SELECT pg_advisory_unlock_all()");
     }

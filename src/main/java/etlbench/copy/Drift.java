@@ -10,7 +10,6 @@ import etlbench.sink.Claims;
 import etlbench.verify.Scope;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +24,11 @@ final class Drift {
     private final Survey survey;
     private final List<Identities.Identity> objects;
     private final Descriptions originals;
+    private final List<Namesake> namesakes = new ArrayList<>();
+    private final Descriptions copies;
+
+    /** @param relation its name on the target, if it is a relation */
+    private record Namesake(long original, long copy, String name, Optional<TableName> relation) {}
 
     Drift(Survey survey) {
         this.survey = survey;
@@ -32,17 +36,31 @@ final class Drift {
         // Tables are all that --table selects, and listing every other object takes time.
         this.objects = !scope.selection().hasSchemas()
                 ? List.of()
-                : new Identities(survey.source())
-                        .all().stream()
-                                .filter(object ->
-                                        object.catalog() != Definition.RELATIONS && scope.coversSchema(object.schema()))
-                                .toList();
+                : survey.sourceObjects().get().all().stream()
+                        .filter(object ->
+                                object.catalog() != Definition.RELATIONS && scope.coversSchema(object.schema()))
+                        .toList();
         this.originals = new Descriptions(
                 survey.source(),
                 Stream.concat(
                                 relations().stream().map(Relation::oid),
                                 objects.stream().map(Identities.Identity::oid))
                         .toList());
+        for (Relation relation : relations()) {
+            survey.targets()
+                    .find(scope.targetName(relation))
+                    .ifPresent(copy -> namesakes.add(new Namesake(
+                            relation.oid(), copy.oid(), copy.name().toString(), Optional.of(copy.name()))));
+        }
+        for (Identities.Identity object : objects) {
+            survey.targetObjects()
+                    .get()
+                    .namesake(object)
+                    .ifPresent(copy ->
+                            namesakes.add(new Namesake(object.oid(), copy.oid(), object.toString(), Optional.empty())));
+        }
+        this.copies = new Descriptions(
+                survey.target(), namesakes.stream().map(Namesake::copy).toList());
     }
 
     private List<Relation> relations() {
@@ -108,28 +126,12 @@ final class Drift {
      * @param remade whether a target relation is about to be dropped and made anew
      */
     List<String> fromTarget(Predicate<TableName> remade) {
-        Map<Long, Long> counterparts = new LinkedHashMap<>();
-        Map<Long, String> names = new HashMap<>();
-        for (Relation relation : relations()) {
-            survey.targets()
-                    .find(survey.scope().targetName(relation))
-                    .filter(copy -> !remade.test(copy.name()))
-                    .ifPresent(copy -> {
-                        counterparts.put(relation.oid(), copy.oid());
-                        names.put(relation.oid(), copy.name().toString());
-                    });
-        }
-        if (!objects.isEmpty()) {
-            Identities present = new Identities(survey.target());
-            objects.forEach(object -> present.namesake(object).ifPresent(copy -> {
-                counterparts.put(object.oid(), copy.oid());
-                names.put(object.oid(), object.toString());
-            }));
-        }
-        Descriptions copies = new Descriptions(survey.target(), counterparts.values());
         List<String> notes = new ArrayList<>();
-        counterparts.forEach((oid, copy) -> {
-            Set<String> aspects = originals.differences(oid, copies, copy);
+        for (Namesake namesake : namesakes) {
+            if (namesake.relation().filter(remade).isPresent()) {
+                continue;
+            }
+            Set<String> aspects = originals.differences(namesake.original(), copies, namesake.copy());
             if (!survey.request().keepAccess()) {
                 aspects.removeAll(Set.of("owner", "grants"));
             }
@@ -139,10 +141,10 @@ final class Drift {
                     || (survey.scope().selection().into().isPresent()
                             && (aspect.equals("columns") || aspect.equals("constraints"))));
             if (!aspects.isEmpty()) {
-                notes.add(names.get(oid) + " exists in the target and keeps its own " + String.join(", ", aspects)
+                notes.add(namesake.name() + " exists in the target and keeps its own " + String.join(", ", aspects)
                         + ", unlike the source's");
             }
-        });
+        }
         return notes;
     }
 }

@@ -19,7 +19,6 @@ import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import java.util.function.Consumer;
 
 /** What follows the rows and the keys: sequences, statistics, and the transaction that ends the job. */
 final class Finish {
+    private static final int TABLES_PER_ANALYZE = 50;
     // Each materialized view after all that it reads, through any views between them.
     private static final String REFRESH_ORDER = """
             WITH RECURSIVE reads(view, relation, depth) AS (
@@ -48,8 +48,8 @@ final class Finish {
     /** Reads what it needs of the source, which may go afterwards. */
     Finish(Survey survey) {
         this.survey = survey;
-        this.zone = survey.source().usualTimeZone();
-        this.sequences = survey.sequences();
+        this.zone = survey.source().facts().zone();
+        this.sequences = survey.sequences().get();
         this.positions = Sequences.positions(
                 survey.source(), sequences.stream().map(Sequences.Pair::source).toList());
     }
@@ -93,11 +93,15 @@ final class Finish {
                     });
         }
         progress.status("Analyzing");
+        // Several batches for each worker, so that the large tables, which come first, are shared out.
+        int size = Math.max(
+                1,
+                Math.min(TABLES_PER_ANALYZE, tables.size() / (8 * crew.members().size())));
         crew.each(
-                List.copyOf(tables),
-                (member, table) -> member.target()
+                Batches.of(tables.stream().map(TableName::sql).toList(), size),
+                (member, batch) -> member.target()
                         .execute("BEGIN; SET LOCAL synchronous_commit = off; SET LOCAL search_path TO DEFAULT; ANALYZE "
-                                + table.sql() + "; COMMIT"));
+                                + String.join(", ", batch) + "; COMMIT"));
     }
 
     /**
@@ -108,15 +112,16 @@ final class Finish {
         Steps steps = new Steps(ledger);
         return target.attempt(() -> {
             notes.addAll(ledger.notes(target));
-            List<String> views = target.texts(REFRESH_ORDER.formatted(Sql.oids(
-                    survey.materializedViews().stream().map(Relation::oid).toList())));
-            Map<Step.Phase, List<Steps.Owed>> owed = new HashMap<>();
-            EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING)
-                    .forEach(phase -> owed.put(phase, steps.owed(target, phase)));
+            List<Long> materialized =
+                    survey.materializedViews().stream().map(Relation::oid).toList();
+            List<String> views =
+                    materialized.isEmpty() ? List.of() : target.texts(REFRESH_ORDER.formatted(Sql.oids(materialized)));
+            Map<Step.Phase, List<Steps.Owed>> owed =
+                    steps.owed(target, EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING));
             ledger.drop(target);
-            Consumer<Step.Phase> run = phase -> requireNonNull(owed.get(phase))
-                    .forEach(next -> Steps.perform(target, next.step()).ifPresent(notes::add));
-            target.execute("SET LOCAL search_path TO DEFAULT");
+            Consumer<Step.Phase> run =
+                    phase -> notes.addAll(Steps.perform(target, owed.getOrDefault(phase, List.of())));
+            target.defer(Session.USERS_SEARCH_PATH);
             run.accept(Step.Phase.ENABLE);
             run.accept(Step.Phase.FINISH);
             for (String view : views) {

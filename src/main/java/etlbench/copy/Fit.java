@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Whether target tables that exist can hold their source tables' rows unchanged. */
 final class Fit {
@@ -53,8 +54,8 @@ final class Fit {
 
     private final Survey survey;
     private final Session source;
-    private final Map<Long, Map<String, String>> targetDemands;
-    private final Map<Long, Map<String, String>> sourceDemands;
+    private final Supplier<Map<Long, Map<String, String>>> targetDemands;
+    private final Supplier<Map<Long, Map<String, String>>> sourceDemands;
     private final Set<TableName> paired;
 
     Fit(Survey survey) {
@@ -71,13 +72,16 @@ final class Fit {
         this.paired = survey.pairs().stream().map(TablePair::targetName).collect(toSet());
     }
 
-    private static Map<Long, Map<String, String>> demands(Session session, List<Long> tables) {
+    private static Supplier<Map<Long, Map<String, String>>> demands(Session session, List<Long> tables) {
         Map<Long, Map<String, String>> demands = new HashMap<>();
-        session.each(
+        session.soon(
                 DEMANDS.formatted(Sql.oids(tables)),
                 row -> demands.computeIfAbsent(row.getLong(1), oid -> new LinkedHashMap<>())
                         .put(row.getString(3), row.getString(2)));
-        return demands;
+        return () -> {
+            session.flush();
+            return demands;
+        };
     }
 
     List<String> faults(TablePair pair) {
@@ -121,9 +125,10 @@ final class Fit {
     /** Those that the source does not make too. */
     private Map<String, String> ownDemands(TablePair pair) {
         Map<String, String> own =
-                new LinkedHashMap<>(targetDemands.getOrDefault(pair.copy().oid(), Map.of()));
+                new LinkedHashMap<>(targetDemands.get().getOrDefault(pair.copy().oid(), Map.of()));
         own.keySet()
                 .removeAll(sourceDemands
+                        .get()
                         .getOrDefault(pair.source().oid(), Map.of())
                         .keySet());
         return own;
@@ -162,7 +167,7 @@ final class Fit {
         String returned = Comparison.castBack(
                 "(CASE WHEN num_nulls(" + name + ") = 0 THEN concat(" + name + ") END::" + type + ")", copy, original);
         Function<String, String> hashOf =
-                value -> survey.hash().of(List.of(new RowHash.Value(value, original.baseType())));
+                value -> survey.hash().get().of(List.of(new RowHash.Value(value, original.baseType())));
         return !anyRow(pair, hashOf.apply(name) + " <> " + hashOf.apply(returned), true);
     }
 
@@ -183,9 +188,12 @@ final class Fit {
 
     /** A line for each composite type that the tables use and that has other attributes on the target. */
     List<String> differingComposites() {
+        Set<String> used = usersTypes();
+        if (used.isEmpty()) {
+            return List.of();
+        }
         Map<String, String> present = new HashMap<>();
         survey.target().each(COMPOSITES, row -> present.put(row.getString(1), row.getString(2)));
-        Set<String> used = usedTypes();
         return source.list(COMPOSITES, row -> Map.entry(row.getString(1), row.getString(2))).stream()
                 .filter(type -> used.contains(type.getKey())
                         && !present.getOrDefault(type.getKey(), type.getValue()).equals(type.getValue()))
@@ -196,7 +204,10 @@ final class Fit {
 
     /** The steps that give the target's enums the labels that the tables' columns have on the source. */
     List<Step> missingLabels() {
-        Set<String> used = usedTypes();
+        Set<String> used = usersTypes();
+        if (used.isEmpty()) {
+            return List.of();
+        }
         Map<String, Set<String>> present = new HashMap<>();
         survey.target()
                 .each(
@@ -217,10 +228,12 @@ final class Fit {
         return steps;
     }
 
-    private Set<String> usedTypes() {
+    /** The types of the tables' columns that are not built in, and so have a schema in their name. */
+    private Set<String> usersTypes() {
         return survey.pairs().stream()
                 .flatMap(pair -> pair.source().columns().stream())
                 .map(column -> column.baseType().replace("[]", ""))
+                .filter(type -> type.contains("."))
                 .collect(toSet());
     }
 }

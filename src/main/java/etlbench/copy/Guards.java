@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import etlbench.failure.Failure;
 import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Relation;
+import etlbench.postgres.ServerFacts;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
@@ -20,23 +21,21 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** The checks on roles and servers that can refuse a copy, whatever its tables hold. */
-record Guards(Survey survey) {
+record Guards(Survey survey, ServerFacts targetFacts) {
     /** Host names can differ for one server, so the source takes a lock and the target looks for it. */
     static void refuseSameDatabase(Session source, Session target) {
         long key = Fingerprint.lockKey(UUID.randomUUID().toString());
         source.execute("SELECT pg_advisory_lock(" + key + ")");
         boolean same = !target.holds("SELECT pg_try_advisory_xact_lock(" + key + ")");
-        source.execute("SELECT pg_advisory_unlock(" + key + ")");
+        source.soon("SELECT pg_advisory_unlock(" + key + ")", row -> true);
         if (same) {
             throw Failure.refused("The source and the target are the same database, "
                     + source.endpoint().database() + ".");
         }
-        String database = "SELECT oid FROM pg_database WHERE datname = current_database()";
-        if (source.holds("SELECT pg_is_in_recovery()")
-                && source.number(database) == target.number(database)
-                && Survey.systemIdentifier(source)
-                        .filter(system -> Survey.systemIdentifier(target).equals(Optional.of(system)))
-                        .isPresent()) {
+        if (source.facts().standby()
+                && source.facts().databaseOid() == target.facts().databaseOid()
+                && Survey.systemIdentifier(source).get().stream()
+                        .anyMatch(Survey.systemIdentifier(target).get()::contains)) {
             throw Failure.refused("The source is a standby of the target, so they are the same database.");
         }
     }
@@ -46,9 +45,9 @@ record Guards(Survey survey) {
         String reader = survey.source().endpoint().user();
         String writer = target.endpoint().user();
         List<String> problems = new ArrayList<>(survey.scope().unreadable(reader));
-        if (target.holds("SELECT pg_is_in_recovery()")) {
+        if (targetFacts.standby()) {
             problems.add("The target is a standby, which cannot be written to.");
-        } else if (!target.holds("SELECT has_database_privilege(current_database(), 'CREATE')")) {
+        } else if (!targetFacts.mayCreate()) {
             problems.add(
                     writer + " may not create the ledger's schema on the target. Run there: GRANT CREATE ON DATABASE "
                             + identifier(target.endpoint().database()) + " TO " + identifier(writer) + ";");
@@ -59,25 +58,10 @@ record Guards(Survey survey) {
                     .flatMap(copy -> fault(copy, writer))
                     .ifPresent(problems::add);
         }
-        for (TablePair pair : survey.pairs()) {
-            // A condition may fail on one row only, and that must not come to light after the old rows have gone.
-            boolean destroys = survey.request().mode() == CopyRequest.Mode.OVERWRITE;
-            (destroys ? pair.conditionFaultInRows(survey.source()) : pair.conditionFault(survey.source()))
-                    .ifPresent(problems::add);
+        if (survey.source().facts().standby()) {
+            problems.addAll(unloggedTables());
         }
-        String heaps = Sql.oids(survey.pairs().stream()
-                .flatMap(pair -> pair.source().heaps().stream())
-                .map(Table.Heap::oid)
-                .toList());
-        survey.source()
-                .texts(
-                        "SELECT oid::regclass FROM pg_class WHERE relpersistence = 'u' AND pg_is_in_recovery() AND oid = ANY ("
-                                + heaps + ")")
-                .forEach(
-                        table -> problems.add(
-                                table
-                                        + " is unlogged, so the source, a standby, has none of its rows. Use --exclude-data, or the primary."));
-        List<Sequences.Pair> sequences = survey.sequences();
+        List<Sequences.Pair> sequences = survey.sequences().get();
         problems.addAll(sequencesOutOfRange(sequences.stream()
                 .filter(pair -> pair.source().readable() && pair.target().isPresent())
                 .toList()));
@@ -98,7 +82,30 @@ record Guards(Survey survey) {
         return problems;
     }
 
+    /** Why the source cannot evaluate {@code --where} on a table, if it cannot. */
+    Optional<String> conditionFault(TablePair pair) {
+        // A condition may fail on one row only, and that must not come to light after the old rows have gone.
+        return survey.request().mode() == CopyRequest.Mode.OVERWRITE
+                ? pair.conditionFaultInRows(survey.source())
+                : pair.conditionFault(survey.source());
+    }
+
+    private List<String> unloggedTables() {
+        String heaps = Sql.oids(survey.pairs().stream()
+                .flatMap(pair -> pair.source().heaps().stream())
+                .map(Table.Heap::oid)
+                .toList());
+        return survey.source()
+                .list(
+                        "SELECT oid::regclass FROM pg_class WHERE relpersistence = 'u' AND oid = ANY (" + heaps + ")",
+                        row -> row.getString(1)
+                                + " is unlogged, so the source, a standby, has none of its rows. Use --exclude-data, or the primary.");
+    }
+
     private List<String> sequencesOutOfRange(List<Sequences.Pair> pairs) {
+        if (pairs.isEmpty()) {
+            return List.of();
+        }
         Map<Long, Sequences.Position> positions = Sequences.positions(
                 survey.source(), pairs.stream().map(Sequences.Pair::source).toList());
         String wanted = pairs.stream()

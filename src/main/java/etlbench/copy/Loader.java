@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.postgres.Batches;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Relation;
@@ -18,6 +19,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Fills tables range by range, with their indexes and guards out of the way. */
 record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge gauge) {
+    private static final int MOST_TABLES_TOGETHER = 50;
+
     private record Task(Route route, Range range) {}
 
     /**
@@ -57,33 +60,67 @@ record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge 
         setAside.indexes(target, worthIndexingLater);
 
         gauge.begin(tasks.stream().mapToLong(task -> task.range().bytes()).sum());
-        crew.each(tasks, (member, task) -> send(member, task, resumed));
+        // After a resume, each range may fail by itself.
+        crew.each(resumed ? Batches.of(tasks, 1) : bundles(tasks), (member, bundle) -> send(member, bundle, resumed));
     }
 
-    private void send(Crew.Member member, Task task, boolean resumed) {
+    /** Gathers small tables, up to the size of a range, and so that every worker still gets several turns. */
+    private List<List<Task>> bundles(List<Task> tasks) {
+        int most = Math.min(
+                MOST_TABLES_TOGETHER, tasks.size() / (8 * crew.members().size()));
+        List<List<Task>> bundles = new ArrayList<>();
+        long bytes = 0;
+        for (Task task : tasks) {
+            bytes += task.range().bytes();
+            if (bundles.isEmpty() || bundles.get(bundles.size() - 1).size() >= most || bytes > splitter.rangeBytes()) {
+                bundles.add(new ArrayList<>());
+                bytes = task.range().bytes();
+            }
+            bundles.get(bundles.size() - 1).add(task);
+        }
+        return bundles;
+    }
+
+    private void send(Crew.Member member, List<Task> bundle, boolean resumed) {
         AtomicLong sent = new AtomicLong();
         Sink sink = new Sink(member.target(), ledger, (rows, bytes) -> {
             sent.addAndGet(bytes);
             gauge.sent(rows, bytes);
         });
-        TablePair pair = task.route().pair();
+        Task first = bundle.get(0);
         String settings = Splitter.PLANNER_SETTINGS
-                + pair.condition().map(where -> ";" + where.settings()).orElse("");
+                + first.route()
+                        .pair()
+                        .condition()
+                        .map(where -> ";" + where.settings())
+                        .orElse("");
         try {
             member.read(
-                    pair.source(),
+                    bundle.stream().map(task -> task.route().source()).toList(),
                     source -> source.reading(settings, () -> {
-                        task.range().send(source, sink);
+                        if (bundle.size() == 1) {
+                            send(first, source, sink);
+                        } else {
+                            sink.together(() -> bundle.forEach(task -> send(task, source, sink)));
+                        }
                         return true;
                     }));
         } catch (DatabaseFailure e) {
             // A row that moved between two snapshots has met itself in an index that stayed. The repair sends the
             // range.
-            if (!resumed || !e.isDuplicate() || !task.range().failsCleanly()) {
-                throw e.during("Copying " + pair.source().name());
+            if (!resumed || !e.isDuplicate() || !first.range().failsCleanly()) {
+                throw e;
             }
             member.target().execute("ROLLBACK");
         }
-        gauge.finished(task.range().bytes(), sent.get());
+        gauge.finished(bundle.stream().mapToLong(task -> task.range().bytes()).sum(), sent.get());
+    }
+
+    private static void send(Task task, Session source, Sink sink) {
+        try {
+            task.range().send(source, sink);
+        } catch (DatabaseFailure e) {
+            throw e.during("Copying " + task.route().source().name());
+        }
     }
 }

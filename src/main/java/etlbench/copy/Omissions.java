@@ -6,20 +6,35 @@ import etlbench.postgres.Sql;
 import etlbench.verify.Scope;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** What a copy never carries, named so that nobody counts on it. */
-record Omissions(Survey survey) {
+final class Omissions {
     // Rows that an extension's users may have added to its tables, which a dump would carry.
     private static final String EXTENSION_TABLES = """
             SELECT config::regclass, condition FROM pg_extension, unnest(extconfig, extcondition) c(config, condition)
             WHERE has_table_privilege(config, 'SELECT')""";
 
+    private final Survey survey;
+    private final Supplier<List<String>> invalidIndexes;
+
+    Omissions(Survey survey) {
+        this.survey = survey;
+        this.invalidIndexes = survey.source()
+                .soon(
+                        "SELECT indexrelid::regclass FROM pg_index WHERE NOT indisvalid AND indrelid = ANY ("
+                                + Sql.oids(survey.scope().tables().stream()
+                                        .map(Relation::oid)
+                                        .toList()) + ")",
+                        row -> row.getString(1));
+    }
+
     List<String> notes() {
         Session source = survey.source();
         Scope scope = survey.scope();
         List<String> notes = new ArrayList<>();
-        source.texts("SELECT indexrelid::regclass FROM pg_index WHERE NOT indisvalid AND indrelid = ANY ("
-                        + Sql.oids(scope.tables().stream().map(Relation::oid).toList()) + ")")
+        invalidIndexes
+                .get()
                 .forEach(index ->
                         notes.add("the index " + index + " is invalid on the source, so the target may lack it"));
         scope.tables().stream()

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
  * What a copy is about to do. Making one changes nothing.
  *
  * @param resumes whether an earlier attempt left a ledger
+ * @param source what is read, in words that a later attempt can compare with its own
  * @param fingerprints of the selected objects, by which a resume notices a change
  * @param steps what to create, and what to grant at the end
  * @param notes what will be left behind or come out differently
@@ -20,6 +21,7 @@ public record Plan(
         List<Entry> tables,
         boolean resumes,
         int jobs,
+        String source,
         Map<String, String> fingerprints,
         List<Step> steps,
         LargeObjects largeObjects,

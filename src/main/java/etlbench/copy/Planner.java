@@ -6,6 +6,7 @@ import etlbench.failure.Failure;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
+import etlbench.postgres.Threads;
 import etlbench.progress.Units;
 import etlbench.schema.Roles;
 import etlbench.sink.Claims;
@@ -20,45 +21,58 @@ import etlbench.verify.Selection;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Decides what happens to each table, and runs every check that can refuse. It writes nothing. */
 final class Planner {
     private final Survey survey;
+    private final Guards guards;
     private final Ledger ledger;
     private final Digests digests;
     private final Splitter splitter;
     private final CopyRequest.Mode mode;
+    private final Drift drift;
+    private final Fit fit;
+    private final Omissions omissions;
+    private final Supplier<String> sourceIdentity;
+    private final List<Ledger> ledgers = new ArrayList<>();
     private final boolean resumes;
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final Map<TableName, Plan.Action> actions = new HashMap<>();
     private final Map<TableName, Long> bytesLeft = new HashMap<>();
 
-    Planner(Survey survey, Ledger ledger, Digests digests, Splitter splitter) {
+    Planner(Survey survey, Guards guards, Ledger ledger, Digests digests, Splitter splitter) {
         this.survey = survey;
+        this.guards = guards;
         this.ledger = ledger;
         this.digests = digests;
         this.splitter = splitter;
         this.mode = survey.request().mode();
-        this.resumes = ledger.exists(survey.target());
+        // Each of these only asks its questions, and all go in one round trip to each server.
+        this.drift = new Drift(survey);
+        this.fit = new Fit(survey);
+        this.omissions = new Omissions(survey);
+        this.sourceIdentity = survey.sourceIdentity();
+        Threads.both(survey.source()::flush, () -> ledgers.addAll(Ledger.all(survey.target())));
+        this.resumes = ledgers.stream().anyMatch(found -> found.schema().equals(ledger.schema()))
+                && ledger.exists(survey.target());
     }
 
     Plan plan(int jobs) {
-        Drift drift = new Drift(survey);
-        Map<String, Claims.Claim> claimed = checkLedgers(drift);
-        problems.addAll(new Guards(survey).problems());
+        Map<String, Claims.Claim> claimed = checkLedgers();
+        problems.addAll(guards.problems());
         boolean readable = problems.isEmpty();
-
-        Fit fit = new Fit(survey);
         problems.addAll(fit.differingComposites());
-        List<Relation> remade = decideByDefinitions(fit);
+        List<Relation> remade = decideByDefinitions();
         List<TablePair> existing = pairsThat(action -> action == Plan.Action.FILL);
         Predicate<TablePair> filled =
                 pair -> Optional.ofNullable(claimed.get(pair.targetName().sql()))
@@ -75,7 +89,7 @@ final class Planner {
                         targetsThat(action -> action != Plan.Action.KEEP), targetsThat(Plan.Action::destroys)));
 
         LargeObjects largeObjects = readable ? largeObjects() : LargeObjects.NONE;
-        List<Step> steps = resumes ? List.of() : steps(fit, drift, remade, largeObjects);
+        List<Step> steps = resumes ? List.of() : steps(remade, largeObjects);
         if (resumes
                 && new Steps(ledger).owed(survey.target(), Step.Phase.DEFINE).isEmpty()) {
             survey.pairs().stream()
@@ -101,6 +115,7 @@ final class Planner {
                 entries,
                 resumes,
                 jobs,
+                sourceIdentity.get(),
                 drift.fingerprints(),
                 steps,
                 largeObjects,
@@ -109,12 +124,13 @@ final class Planner {
     }
 
     /** Nothing else is worth saying about tables that another copy is changing, or that a stopped one cannot finish. */
-    private Map<String, Claims.Claim> checkLedgers(Drift drift) {
+    private Map<String, Claims.Claim> checkLedgers() {
         Claims claims = new Claims(ledger);
         Failure.refuseIfAny(
                 "Nothing was changed",
                 claims.conflicts(
                         survey.target(),
+                        ledgers,
                         survey.scope().tables().stream()
                                 .map(table -> survey.scope().targetName(table).sql())
                                 .toList()));
@@ -124,7 +140,7 @@ final class Planner {
         Map<String, Claims.Claim> claimed = claims.read(survey.target());
         List<String> changes = new ArrayList<>();
         String source = ledger.source(survey.target());
-        if (!source.equals(survey.sourceIdentity())) {
+        if (!source.equals(sourceIdentity.get())) {
             changes.add("It was reading another source: " + source + ".");
         }
         drift.since(claimed, changes, notes);
@@ -133,16 +149,15 @@ final class Planner {
     }
 
     /** Marks the tables that fit as FILL, for now. Returns the target's tables that must be made anew, each with its family. */
-    private List<Relation> decideByDefinitions(Fit fit) {
+    private List<Relation> decideByDefinitions() {
         Set<Relation> remade = new LinkedHashSet<>();
         for (TablePair pair : survey.pairs()) {
             Relation copy = survey.targets().find(pair.targetName()).orElse(null);
+            Optional<String> conditionFault = guards.conditionFault(pair);
+            conditionFault.ifPresent(problems::add);
             // The guards have named those that cannot be read.
-            boolean usable = copy != null
-                    && copy.isTable()
-                    && copy.readable()
-                    && !copy.hidesRows()
-                    && pair.conditionFault(survey.source()).isEmpty();
+            boolean usable =
+                    copy != null && copy.isTable() && copy.readable() && !copy.hidesRows() && conditionFault.isEmpty();
             List<String> faults = usable ? fit.faults(pair) : List.of();
             actions.put(pair.targetName(), usable && faults.isEmpty() ? Plan.Action.FILL : Plan.Action.CREATE);
             if (copy != null && !faults.isEmpty() && mode == CopyRequest.Mode.OVERWRITE && !resumes) {
@@ -177,8 +192,11 @@ final class Planner {
     }
 
     private void decideByRows(List<TablePair> pairs) {
-        Set<TableName> withRows = survey.withTargetRows(pairs);
-        Set<TableName> withSourceRows = survey.withSourceRows(pairs);
+        Set<TableName> withRows = new HashSet<>();
+        Set<TableName> withSourceRows = new HashSet<>();
+        Threads.both(
+                () -> withRows.addAll(survey.withTargetRows(pairs)),
+                () -> withSourceRows.addAll(survey.withSourceRows(pairs)));
         List<Comparison> comparisons = new ArrayList<>();
         for (TablePair pair : pairs) {
             if (!withRows.contains(pair.targetName())) {
@@ -223,7 +241,7 @@ final class Planner {
         return objects;
     }
 
-    private List<Step> steps(Fit fit, Drift drift, List<Relation> remade, LargeObjects largeObjects) {
+    private List<Step> steps(List<Relation> remade, LargeObjects largeObjects) {
         List<Step> steps = new ArrayList<>(fit.missingLabels());
         if (mode == CopyRequest.Mode.REFUSE) {
             steps.forEach(step -> problems.add(
@@ -241,7 +259,7 @@ final class Planner {
             problems.addAll(roles.problems());
         }
         notes.addAll(drift.fromTarget(dropped));
-        notes.addAll(new Omissions(survey).notes());
+        notes.addAll(omissions.notes());
         return steps;
     }
 

@@ -29,8 +29,8 @@ final class Shortfall {
     Shortfall(Survey survey) {
         this.survey = survey;
         this.scope = survey.scope();
-        this.originals = new Identities(survey.source());
-        this.present = new Identities(survey.target());
+        this.originals = survey.sourceObjects().get();
+        this.present = survey.targetObjects().get();
         this.emptyDatabase = survey.targets().all().stream().allMatch(Relation::ofExtension);
         for (TablePair pair : survey.pairs()) {
             scope.source()

@@ -23,8 +23,8 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys) {
     private static final long LARGEST_RANGE = 32 << 20;
 
     /** Small enough that a kill loses little and workers end together; large enough that commits cost nothing. */
-    static long rangeBytesFor(long totalBytes) {
-        return Math.max(SMALLEST_RANGE, Math.min(LARGEST_RANGE, totalBytes / 16));
+    static long rangeBytesFor(long totalBytes, int jobs) {
+        return Math.max(SMALLEST_RANGE, Math.min(LARGEST_RANGE, totalBytes / (8L * Math.max(2, jobs))));
     }
 
     /** Whether building an index afterwards is quicker than keeping it up. */

@@ -115,7 +115,7 @@ final class Stages {
     /** All but the largest schemas are made in this one transaction, so that an error leaves no trace. */
     private void openLedger() {
         Session target = crew.target();
-        ledger.create(target, survey.sourceIdentity());
+        ledger.create(target, plan.source());
         new Claims(ledger).add(target, plan.fingerprints());
         ledger.note(target, plan.notes());
         ledger.warnOnAbandon(
@@ -132,8 +132,10 @@ final class Stages {
                 .toList();
         new SetAside(ledger).foreignKeysInto(target, remade, survey.completeHeaps());
         Steps steps = new Steps(ledger);
-        steps.add(target, plan.steps());
-        steps.runSome(target, Step.Phase.DEFINE);
+        if (!plan.steps().isEmpty()) {
+            steps.add(target, plan.steps());
+            steps.runSome(target, Step.Phase.DEFINE);
+        }
     }
 
     private void load(Loader loader) {

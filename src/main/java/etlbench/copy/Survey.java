@@ -3,11 +3,13 @@ package etlbench.copy;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.postgres.Batches;
+import etlbench.postgres.Lazy;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
+import etlbench.schema.Identities;
 import etlbench.verify.Comparison;
 import etlbench.verify.RowHash;
 import etlbench.verify.Scope;
@@ -15,9 +17,9 @@ import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -33,9 +35,30 @@ record Survey(
         Scope scope,
         Relations targets,
         List<TablePair> pairs,
-        RowHash hash,
+        Supplier<RowHash> hash,
+        Supplier<Identities> sourceObjects,
+        Supplier<Identities> targetObjects,
+        Supplier<List<Sequences.Pair>> sequences,
         String snapshot) {
     static Survey of(CopyRequest request, Session source, Session target, Scope scope, String snapshot) {
+        return of(
+                request,
+                source,
+                target,
+                scope,
+                new Lazy<>(() -> RowHash.between(source, target)),
+                new Lazy<>(() -> new Identities(source)),
+                snapshot);
+    }
+
+    private static Survey of(
+            CopyRequest request,
+            Session source,
+            Session target,
+            Scope scope,
+            Supplier<RowHash> hash,
+            Supplier<Identities> sourceObjects,
+            String snapshot) {
         Relations targets = new Relations(target);
         return new Survey(
                 request,
@@ -44,32 +67,37 @@ record Survey(
                 scope,
                 targets,
                 TablePair.all(scope, source, target, targets),
-                RowHash.between(source, target),
+                hash,
+                sourceObjects,
+                new Lazy<>(() -> new Identities(target)),
+                new Lazy<>(() -> request.sequences() ? Sequences.pair(scope, source, target, targets) : List.of()),
                 snapshot);
     }
 
     /** With the target as it is now. */
     Survey again() {
-        return of(request, source, target, scope, snapshot);
+        return of(request, source, target, scope, hash, sourceObjects, snapshot);
     }
 
     /** A sync leaves the target's rows outside {@code --where} alone. Any other copy answers for the whole table. */
     Comparison comparison(TablePair pair, boolean synced) {
-        return Comparison.of(pair, hash, synced);
+        return Comparison.of(pair, hash.get(), synced);
     }
 
     /** The same for a restarted server, and for its standbys. */
-    String sourceIdentity() {
-        String database = source.text(
-                "SELECT format('%s (OID %s)', datname, oid) FROM pg_database WHERE datname = current_database()");
-        return database
-                + systemIdentifier(source).map(system -> " of system " + system).orElse("");
+    Supplier<String> sourceIdentity() {
+        Supplier<List<String>> system = systemIdentifier(source);
+        return () -> source.facts().database() + " (OID " + source.facts().databaseOid() + ")"
+                + system.get().stream()
+                        .map(identifier -> " of system " + identifier)
+                        .collect(joining());
     }
 
-    static Optional<String> systemIdentifier(Session session) {
-        return session.holds("SELECT has_function_privilege('pg_control_system()', 'EXECUTE')")
-                ? Optional.of(session.text("SELECT system_identifier FROM pg_control_system()"))
-                : Optional.empty();
+    /** None if the role may not read it. */
+    static Supplier<List<String>> systemIdentifier(Session session) {
+        return session.facts().showsSystem()
+                ? session.soon("SELECT system_identifier FROM pg_control_system()", row -> row.getString(1))
+                : List::of;
     }
 
     /** The target's heaps that will hold every row that the source has. */
@@ -80,10 +108,6 @@ record Survey(
                 .flatMap(table -> table.heaps().stream())
                 .map(Table.Heap::oid)
                 .toList();
-    }
-
-    List<Sequences.Pair> sequences() {
-        return request.sequences() ? Sequences.pair(scope, source, target, targets) : List.of();
     }
 
     boolean wantsAllPartitions(TablePair pair) {
@@ -123,11 +147,9 @@ record Survey(
                             "SELECT " + index + " WHERE EXISTS (SELECT FROM " + from.apply(batch.get(index)) + ")")
                     .collect(joining(" UNION ALL "));
             // The locks that a query takes end with it.
-            session.reading(
-                    "",
-                    () -> session.list(
-                            sql, row -> found.add(batch.get(row.getInt(1)).targetName())));
+            session.soon("", sql, row -> found.add(batch.get(row.getInt(1)).targetName()));
         }
+        session.flush();
         return found;
     }
 }

@@ -8,20 +8,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
 
 /** Reads tables from the catalog, in a fixed number of round trips however many there are. */
 public final class Catalog {
     private static final String TABLES = """
             SELECT c.oid, n.nspname, c.relname, c.relkind = 'p'
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-            WHERE c.oid = ANY (?::oid[])""";
+            WHERE c.oid = ANY (%s)""";
 
     private static final String HEAPS = """
             SELECT t.oid, c.oid, n.nspname, c.relname, pg_relation_filenode(c.oid),
                    pg_relation_size(c.oid) / current_setting('block_size')::int,
                    pg_relation_size(c.oid) + coalesce(pg_relation_size(nullif(c.reltoastrelid, 0)), 0)
-            FROM unnest(?::oid[]) t(oid)
+            FROM unnest(%s) t(oid)
             CROSS JOIN LATERAL (SELECT t.oid UNION SELECT relid::oid FROM pg_partition_tree(t.oid)) member(oid)
             JOIN pg_class c ON c.oid = member.oid AND c.relkind IN ('r', 'm')
             JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -31,7 +30,7 @@ public final class Catalog {
     // parts, which differ between databases for users' types, and reg* values are themselves OIDs.
     private static final String COLUMNS = """
             WITH RECURSIVE col AS (
-                SELECT * FROM pg_attribute WHERE attrelid = ANY (?::oid[]) AND attnum > 0 AND NOT attisdropped
+                SELECT * FROM pg_attribute WHERE attrelid = ANY (%s) AND attnum > 0 AND NOT attisdropped
             ), part(root, type, tagged, base) AS (
                 SELECT DISTINCT atttypid, atttypid, false, true FROM col
                 UNION
@@ -72,16 +71,18 @@ public final class Catalog {
 
     /** The tables with these OIDs, in the same order. */
     public static List<Table> tables(Session session, List<Long> oids) {
-        StringJoiner array = new StringJoiner(",", "{", "}");
+        if (oids.isEmpty()) {
+            return List.of();
+        }
+        String array = Sql.oids(oids);
         Map<Long, List<Column>> columns = new HashMap<>();
         Map<Long, List<Table.Heap>> heaps = new HashMap<>();
         for (long oid : oids) {
-            array.add(Long.toString(oid));
             columns.put(oid, new ArrayList<>());
             heaps.put(oid, new ArrayList<>());
         }
-        session.each(
-                COLUMNS,
+        session.soon(
+                COLUMNS.formatted(array),
                 row -> requireNonNull(columns.get(row.getLong(1)))
                         .add(new Column(
                                 row.getString(2),
@@ -90,33 +91,28 @@ public final class Catalog {
                                 row.getBoolean(5),
                                 row.getBoolean(6),
                                 row.getBoolean(7),
-                                row.getBoolean(8))),
-                array.toString());
-        session.each(
-                HEAPS,
+                                row.getBoolean(8))));
+        session.soon(
+                HEAPS.formatted(array),
                 row -> requireNonNull(heaps.get(row.getLong(1)))
                         .add(new Table.Heap(
                                 row.getLong(2),
                                 new TableName(row.getString(3), row.getString(4)),
                                 row.getLong(5),
                                 row.getLong(6),
-                                row.getLong(7))),
-                array.toString());
+                                row.getLong(7))));
         Map<Long, Table> tables = new HashMap<>();
-        session.each(
-                TABLES,
-                row -> {
-                    long oid = row.getLong(1);
-                    tables.put(
+        session.each(TABLES.formatted(array), row -> {
+            long oid = row.getLong(1);
+            tables.put(
+                    oid,
+                    new Table(
                             oid,
-                            new Table(
-                                    oid,
-                                    new TableName(row.getString(2), row.getString(3)),
-                                    row.getBoolean(4),
-                                    List.copyOf(requireNonNull(columns.get(oid))),
-                                    List.copyOf(requireNonNull(heaps.get(oid)))));
-                },
-                array.toString());
+                            new TableName(row.getString(2), row.getString(3)),
+                            row.getBoolean(4),
+                            List.copyOf(requireNonNull(columns.get(oid))),
+                            List.copyOf(requireNonNull(heaps.get(oid)))));
+        });
         List<Table> ordered = new ArrayList<>();
         for (long oid : oids) {
             Table table = tables.get(oid);

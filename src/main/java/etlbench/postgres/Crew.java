@@ -3,28 +3,22 @@ package etlbench.postgres;
 import static etlbench.postgres.Sql.literal;
 
 import etlbench.failure.Failure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.IntConsumer;
 
 /** Workers that share a list of tasks. Each has a session on the target, and one inside the same snapshot of the source. */
 public final class Crew implements AutoCloseable {
     private static final int MOST_BY_DEFAULT = 8;
-    private static final String FREE_CONNECTIONS = """
-            SELECT least(
-                current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int
-                    - (SELECT sum(numbackends) FROM pg_stat_database),
-                (SELECT rolconnlimit - (SELECT count(*) FROM pg_stat_activity WHERE usename = rolname)
-                 FROM pg_roles WHERE rolname = current_user AND rolconnlimit >= 0 AND NOT rolsuper),
-                (SELECT datconnlimit - (SELECT count(*) FROM pg_stat_activity WHERE datid = d.oid)
-                 FROM pg_database d WHERE datname = current_database() AND datconnlimit >= 0))""";
+    // From here on, workers spend more time waiting for answers than working.
+    private static final Duration FAR = Duration.ofMillis(10);
 
     /** One worker's sessions. */
     public final class Member {
@@ -41,12 +35,16 @@ public final class Crew implements AutoCloseable {
             return target;
         }
 
+        public <T> T read(Table table, Function<Session, T> reading) {
+            return read(List.of(table), reading);
+        }
+
         /**
-         * Reads a table under the snapshot. If someone's DDL waits for the holder's lock on it, this worker's own request
+         * Reads tables under the snapshot. If someone's DDL waits for the holder's lock on one, this worker's own request
          * would queue behind that for ever, so the holder does the reading.
          */
-        public <T> T read(Table table, Function<Session, T> reading) {
-            if (locked.contains(table.oid()) || lock(table)) {
+        public <T> T read(List<Table> tables, Function<Session, T> reading) {
+            if (lock(tables)) {
                 return reading.apply(source);
             }
             synchronized (holder) {
@@ -54,11 +52,19 @@ public final class Crew implements AutoCloseable {
             }
         }
 
-        private boolean lock(Table table) {
+        private boolean lock(List<Table> tables) {
+            StringJoiner wanted = new StringJoiner(", ");
+            for (Table table : tables) {
+                if (!locked.contains(table.oid())) {
+                    wanted.add(table.from());
+                }
+            }
+            if (wanted.length() == 0) {
+                return true;
+            }
             try {
-                source.execute("SAVEPOINT locking; LOCK TABLE " + table.from()
-                        + " IN ACCESS SHARE MODE NOWAIT; RELEASE locking");
-                return locked.add(table.oid());
+                source.execute(
+                        "SAVEPOINT locking; LOCK TABLE " + wanted + " IN ACCESS SHARE MODE NOWAIT; RELEASE locking");
             } catch (DatabaseFailure e) {
                 if (!e.is("55P03")) {
                     throw e;
@@ -66,40 +72,72 @@ public final class Crew implements AutoCloseable {
                 source.execute("ROLLBACK TO locking; RELEASE locking");
                 return false;
             }
+            for (Table table : tables) {
+                locked.add(table.oid());
+            }
+            return true;
         }
     }
 
     private final Session holder;
+    private final List<Session> sessions = new CopyOnWriteArrayList<>();
+    private final List<Member> members = new ArrayList<>();
     private final String snapshot;
-    private final List<Member> members = new CopyOnWriteArrayList<>();
 
-    /** @param holder inside a transaction that has locked the tables; the snapshot is its own */
-    public Crew(Session holder, Endpoint target, int size) {
+    /**
+     * @param takeSnapshot leaves the holder inside a transaction that has locked the tables. The workers connect
+     *     meanwhile, and then join its snapshot.
+     */
+    public Crew(Session holder, Endpoint target, int size, Runnable takeSnapshot) {
         this.holder = holder;
-        this.snapshot = holder.text("SELECT pg_export_snapshot()");
         try {
-            inThreads(size, index -> members.add(join(target)));
+            String[] exported = new String[1];
+            Threads.both(
+                    () -> {
+                        takeSnapshot.run();
+                        exported[0] = holder.text("SELECT pg_export_snapshot()");
+                    },
+                    () -> connect(target, size));
+            this.snapshot = exported[0];
+            Threads.run(size, index -> join(members.get(index).source), () -> {});
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
-    /** A worker for each core, or two where they wait for a network, within a quarter of the connections that are free. */
+    /** A worker for each core, and more where they wait for a network, within a quarter of the connections that are free. */
     public static int defaultSize(Session source, Session target) {
+        ServerFacts from = source.facts();
+        ServerFacts to = target.facts();
         boolean local = new Endpoints(source.endpoint(), target.endpoint()).areLoopback();
-        int wanted = Runtime.getRuntime().availableProcessors() * (local ? 1 : 2);
-        long free = Math.min(source.number(FREE_CONNECTIONS), target.number(FREE_CONNECTIONS));
+        int wanted = from.distance().compareTo(FAR) > 0 || to.distance().compareTo(FAR) > 0
+                ? MOST_BY_DEFAULT
+                : Runtime.getRuntime().availableProcessors() * (local ? 1 : 2);
+        long free = Math.min(from.freeConnections(), to.freeConnections());
         return (int) Math.max(1, Math.min(Math.min(wanted, MOST_BY_DEFAULT), free / 4));
     }
 
-    private Member join(Endpoint target) {
-        Session source = Session.open(holder.endpoint(), Side.SOURCE);
+    private void connect(Endpoint target, int size) {
+        Session[] opened = new Session[2 * size];
+        Threads.run(
+                opened.length,
+                index -> {
+                    opened[index] = index < size
+                            ? Session.open(holder.endpoint(), Side.SOURCE)
+                            : Session.open(target, Side.TARGET);
+                    sessions.add(opened[index]);
+                },
+                () -> {});
+        for (int index = 0; index < size; index++) {
+            members.add(new Member(opened[index], opened[size + index]));
+        }
+    }
+
+    private void join(Session source) {
         try {
             source.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT " + literal(snapshot));
-            return new Member(source, Session.open(target, Side.TARGET));
         } catch (DatabaseFailure e) {
-            source.close();
             // The snapshot is also unknown once its holder is lost, which this reports instead.
             synchronized (holder) {
                 holder.execute("SELECT");
@@ -129,11 +167,14 @@ public final class Crew implements AutoCloseable {
     /** Does every task, starting them in order. The first failure cuts all workers off, and is thrown. */
     public <T> void each(List<T> tasks, BiConsumer<Member, T> work) {
         AtomicInteger next = new AtomicInteger();
-        inThreads(Math.min(members.size(), tasks.size()), index -> {
-            for (int task = next.getAndIncrement(); task < tasks.size(); task = next.getAndIncrement()) {
-                work.accept(members.get(index), tasks.get(task));
-            }
-        });
+        Threads.run(
+                Math.min(members.size(), tasks.size()),
+                index -> {
+                    for (int task = next.getAndIncrement(); task < tasks.size(); task = next.getAndIncrement()) {
+                        work.accept(members.get(index), tasks.get(task));
+                    }
+                },
+                this::abort);
     }
 
     /** Lets go of the snapshot and the locks, so that the source can vacuum and change while the target finishes. */
@@ -142,50 +183,13 @@ public final class Crew implements AutoCloseable {
         holder.execute("COMMIT");
     }
 
-    private void inThreads(int count, IntConsumer work) {
-        AtomicReference<Throwable> firstFailure = new AtomicReference<>();
-        List<Thread> threads = new ArrayList<>();
-        for (int index = 0; index < count; index++) {
-            int number = index;
-            Thread thread = new Thread(() -> work.accept(number), "worker " + index);
-            thread.setDaemon(true);
-            thread.setUncaughtExceptionHandler((failed, failure) -> {
-                if (firstFailure.compareAndSet(null, failure)) {
-                    abort();
-                }
-            });
-            thread.start();
-            threads.add(thread);
-        }
-        try {
-            for (Thread thread : threads) {
-                thread.join();
-            }
-        } catch (InterruptedException e) {
-            abort();
-            throw Failure.interrupted(e);
-        }
-        if (firstFailure.get() instanceof Error error) {
-            throw error;
-        }
-        if (firstFailure.get() instanceof RuntimeException failure) {
-            throw failure;
-        }
-    }
-
     private void abort() {
-        for (Member member : members) {
-            member.source.abort();
-            member.target.abort();
-        }
+        sessions.forEach(Session::abort);
         holder.abort();
     }
 
     @Override
     public void close() {
-        for (Member member : members) {
-            member.source.close();
-            member.target.close();
-        }
+        sessions.forEach(Session::close);
     }
 }

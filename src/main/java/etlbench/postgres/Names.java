@@ -60,6 +60,9 @@ public final class Names {
      * shell takes the quotes off {@code "Album"}.
      */
     public static List<Long> resolve(Session session, List<String> names) {
+        if (names.isEmpty()) {
+            return List.of();
+        }
         List<String> schemas = new ArrayList<>();
         List<String> relations = new ArrayList<>();
         for (String name : names) {
@@ -74,10 +77,12 @@ public final class Names {
             }
         }
         TreeMap<Integer, Long> found = new TreeMap<>();
-        session.withUsersSearchPath(() -> session.list(
+        session.soon(
+                Session.USERS_SEARCH_PATH,
                 LOOK_UP.formatted(Sql.texts(schemas), Sql.texts(relations)),
-                row -> found.put(row.getInt(1) - 1, row.getLong(2))));
-        int readings = schemas.size() / Math.max(1, names.size());
+                row -> found.put(row.getInt(1) - 1, row.getLong(2)));
+        session.flush();
+        int readings = schemas.size() / names.size();
         Set<Long> oids = new LinkedHashSet<>();
         for (int index = 0; index < names.size(); index++) {
             Map.Entry<Integer, Long> first = found.ceilingEntry(index * readings);

@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +40,17 @@ public final class Session implements AutoCloseable {
         T run() throws SQLException;
     }
 
+    /** After this, names mean what they do for this role in psql. */
+    public static final String USERS_SEARCH_PATH = "SET LOCAL search_path TO DEFAULT";
+
     private static final Set<Session> OPEN = ConcurrentHashMap.newKeySet();
     private static volatile boolean aborted;
 
     private final Endpoint endpoint;
     private final Connection connection;
+    private final Pipeline pipeline = new Pipeline();
+    private final Lazy<ServerFacts> facts = new Lazy<>(() -> ServerFacts.read(this));
+    private int depth;
     private @Nullable CopyOut lastCopyOut;
 
     /** Takes over a connection that came from {@link Connector}. */
@@ -83,26 +88,18 @@ public final class Session implements AutoCloseable {
         return call(() -> requireNonNull(connection.unwrap(PGConnection.class).getParameterStatus("server_encoding")));
     }
 
-    /** A setting's value for this role in this database, where one has been stored. */
-    public Optional<String> storedSetting(String name) {
-        return first("""
-                SELECT substr(entry, strpos(entry, '=') + 1) FROM pg_db_role_setting, unnest(setconfig) entry
-                WHERE setdatabase IN (0, (SELECT oid FROM pg_database WHERE datname = current_database()))
-                  AND setrole IN (0, (SELECT oid FROM pg_roles WHERE rolname = session_user)) AND lower(split_part(entry, '=', 1)) = lower(?)
-                ORDER BY setrole DESC, setdatabase DESC""", row -> row.getString(1), name);
-    }
-
-    /** The driver always sets a zone of its own, which hides the server's. The server's log usually has the same one. */
-    public String usualTimeZone() {
-        return storedSetting("TimeZone").orElseGet(() -> text("SHOW log_timezone"));
+    /** As they were when first asked for. */
+    public ServerFacts facts() {
+        return facts.get();
     }
 
     public BaseConnection driverConnection() {
+        flush();
         return call(() -> connection.unwrap(BaseConnection.class));
     }
 
     public CopyManager copyManager() {
-        return call(() -> connection.unwrap(PGConnection.class).getCopyAPI());
+        return call(driverConnection()::getCopyAPI);
     }
 
     /** Starts a COPY TO STDOUT. Any other statement before its last row cuts the session off. */
@@ -112,40 +109,77 @@ public final class Session implements AutoCloseable {
         return lastCopyOut;
     }
 
-    /** Runs one or more statements in one round trip, and returns how many rows the first one changed. */
+    /** Runs one or more statements in one round trip, and returns how many rows the last one changed. */
     public long execute(String sql) {
-        requireOpen();
-        return call(() -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                statement.execute(sql);
-                return statement.getLargeUpdateCount();
+        pipeline.add(sql);
+        return send();
+    }
+
+    /**
+     * Inside a transaction, statements that return no rows can wait and go with the next one, which then reports their
+     * failure. Outside one they run now.
+     */
+    public void defer(String sql) {
+        pipeline.add(sql);
+        if (!isInTransaction()) {
+            send();
+        }
+    }
+
+    /** Asks a query with no round trip of its own: it goes with the next statement, or when its rows are wanted. */
+    public <T> Supplier<List<T>> soon(String sql, RowMapper<T> mapper) {
+        Pipeline.Answer<T> answer = pipeline.ask(sql, mapper);
+        return () -> {
+            if (!answer.hasArrived()) {
+                flush();
             }
-        });
+            return answer.values();
+        };
+    }
+
+    /** The same under settings, as in {@link #reading}. A failure here ends the transaction, so it is not for users' SQL. */
+    public <T> Supplier<List<T>> soon(String settings, String sql, RowMapper<T> mapper) {
+        return soon(
+                isInTransaction()
+                        ? "SAVEPOINT asking;" + settings + ";" + sql + "\n; ROLLBACK TO asking; RELEASE asking"
+                        : "BEGIN;" + settings + ";" + sql + "\n; ROLLBACK",
+                mapper);
+    }
+
+    /** Sends whatever waits. */
+    public void flush() {
+        if (!pipeline.isEmpty()) {
+            send();
+        }
+    }
+
+    private long send() {
+        requireOpen();
+        return call(() -> pipeline.send(connection));
     }
 
     public void each(String sql, RowVisitor visitor, Object... parameters) {
+        if (parameters.length == 0) {
+            soon(sql, row -> {
+                visitor.visit(row);
+                return true;
+            });
+            flush();
+            return;
+        }
+        flush();
         requireOpen();
-        try (Statement statement =
-                        parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
-                ResultSet rows = query(statement, sql, parameters)) {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int index = 0; index < parameters.length; index++) {
+                statement.setObject(index + 1, parameters[index]);
+            }
+            ResultSet rows = statement.executeQuery();
             while (rows.next()) {
                 visitor.visit(rows);
             }
         } catch (SQLException e) {
             throw DatabaseFailure.of(endpoint, e);
         }
-    }
-
-    private static ResultSet query(Statement statement, String sql, Object[] parameters) throws SQLException {
-        if (statement instanceof PreparedStatement prepared) {
-            for (int index = 0; index < parameters.length; index++) {
-                prepared.setObject(index + 1, parameters[index]);
-            }
-            return prepared.executeQuery();
-        }
-        statement.setEscapeProcessing(false);
-        return statement.executeQuery(sql);
     }
 
     public <T> List<T> list(String sql, RowMapper<T> mapper, Object... parameters) {
@@ -195,22 +229,39 @@ public final class Session implements AutoCloseable {
     }
 
     private <T> T enclose(String settings, Supplier<T> work, boolean keep) {
-        boolean nested = driverConnection().getTransactionState() != TransactionState.IDLE;
-        String rollback = nested ? "ROLLBACK TO attempt; RELEASE attempt" : "ROLLBACK";
-        execute((nested ? "SAVEPOINT attempt;" : "BEGIN;") + settings);
-        T result;
+        boolean nested = isInTransaction();
+        String savepoint = "attempt" + depth;
+        String rollback = nested ? "ROLLBACK TO " + savepoint + "; RELEASE " + savepoint : "ROLLBACK";
+        if (nested) {
+            // It cannot wait: a syntax error anywhere in a round trip keeps all of its statements from running.
+            execute("SAVEPOINT " + savepoint + ";" + settings);
+        } else {
+            pipeline.add("BEGIN;" + settings);
+        }
+        depth++;
         try {
-            result = work.get();
+            T result = work.get();
+            pipeline.add(!keep ? rollback : nested ? "RELEASE " + savepoint : "COMMIT");
+            if (!nested) {
+                send();
+            }
+            return result;
         } catch (RuntimeException e) {
             try {
+                pipeline.clear();
                 execute(rollback);
             } catch (DatabaseFailure alsoLost) {
                 e.addSuppressed(alsoLost);
             }
             throw e;
+        } finally {
+            depth--;
         }
-        execute(!keep ? rollback : nested ? "RELEASE attempt" : "COMMIT");
-        return result;
+    }
+
+    private boolean isInTransaction() {
+        return depth > 0
+                || call(() -> connection.unwrap(BaseConnection.class)).getTransactionState() != TransactionState.IDLE;
     }
 
     /** {@link #attempt} for work with no result. */
@@ -223,7 +274,7 @@ public final class Session implements AutoCloseable {
 
     /** Does the work where names mean what they do for this role in psql. */
     public <T> T withUsersSearchPath(Supplier<T> work) {
-        return reading("SET LOCAL search_path TO DEFAULT", work);
+        return reading(USERS_SEARCH_PATH, work);
     }
 
     /** Asks the server to stop the running statement, and cuts the connection. Safe from any thread, and mid-COPY. */

@@ -1,29 +1,38 @@
 package etlbench.schema;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
 import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Lazy;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** What the catalog says of some objects, aspect by aspect, in words that are the same for an equal object elsewhere. */
 public final class Descriptions {
     /** The aspects that decide who may do what. */
     public static final Set<String> ACCESS = Set.of("owner", "grants", "row security");
 
-    private final Map<Long, Map<String, String>> byObject = new HashMap<>();
+    private record Aspect(long oid, String name, String hash) {}
 
+    private final Supplier<Map<Long, Map<String, String>>> byObject;
+
+    /** They are read with the session's next statement. */
     public Descriptions(Session session, Collection<Long> oids) {
-        session.each(
+        Supplier<List<Aspect>> aspects = session.soon(
                 Sql.script(Descriptions.class, "descriptions").replace(":objects", Sql.oids(oids)),
-                row -> byObject.computeIfAbsent(row.getLong(1), oid -> new TreeMap<>())
-                        .put(row.getString(2), row.getString(3)));
+                row -> new Aspect(row.getLong(1), row.getString(2), row.getString(3)));
+        this.byObject = new Lazy<>(() ->
+                aspects.get().stream().collect(groupingBy(Aspect::oid, toMap(Aspect::name, Aspect::hash))));
     }
 
     /** A fingerprint of the aspects that pass the test. */
@@ -43,6 +52,6 @@ public final class Descriptions {
     }
 
     private Map<String, String> of(long oid) {
-        return byObject.getOrDefault(oid, Map.of());
+        return byObject.get().getOrDefault(oid, Map.of());
     }
 }

@@ -27,10 +27,10 @@ public record Claims(Ledger ledger) {
 
     /** Adds claims, by SQL name, inside the session's transaction, unless another job has one of the tables. */
     public void add(Session session, Map<String, String> definitions) {
-        session.execute("SELECT pg_advisory_xact_lock(" + Fingerprint.lockKey("claims") + ")");
-        Failure.refuseIfAny("Nothing was changed", conflicts(session, definitions.keySet()));
+        session.soon("SELECT pg_advisory_xact_lock(" + Fingerprint.lockKey("claims") + ")", row -> true);
+        Failure.refuseIfAny("Nothing was changed", conflicts(session, Ledger.all(session), definitions.keySet()));
         List<String> tables = List.copyOf(definitions.keySet());
-        session.execute("INSERT INTO " + ledger.schema() + ".claim (relation, definition) SELECT * FROM unnest("
+        session.defer("INSERT INTO " + ledger.schema() + ".claim (relation, definition) SELECT * FROM unnest("
                 + Sql.texts(tables) + ", "
                 + Sql.texts(tables.stream()
                         .map(table -> requireNonNull(definitions.get(table)))
@@ -38,9 +38,9 @@ public record Claims(Ledger ledger) {
     }
 
     /** A line for each other job that has one of these tables. */
-    public List<String> conflicts(Session session, Collection<String> tables) {
+    public List<String> conflicts(Session session, List<Ledger> ledgers, Collection<String> tables) {
         List<String> conflicts = new ArrayList<>();
-        for (Ledger other : Ledger.all(session)) {
+        for (Ledger other : ledgers) {
             if (!other.schema().equals(ledger.schema())) {
                 session.first(
                                 "SELECT min(relation) FROM " + other.schema() + ".claim WHERE relation = ANY ("

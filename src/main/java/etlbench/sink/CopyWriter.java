@@ -21,7 +21,8 @@ public final class CopyWriter implements RowReceiver {
     private final Session session;
     private final @Nullable CopyIn copy;
     private final Meter meter;
-    private final byte[] message = new byte[MESSAGE_BYTES];
+    // Most tables never fill a message, and a thousand full buffers would keep the collector busy.
+    private byte[] message = new byte[MESSAGE_BYTES / 8];
     private int length;
     private long rows;
     private long meteredRows;
@@ -105,7 +106,19 @@ public final class CopyWriter implements RowReceiver {
 
     @Override
     public void more(byte[] bytes, int offset, int count) {
-        // A message need not end at a row, so a large row needs no second copy in either the driver or the server.
+        if (count > message.length - length) {
+            overflow(bytes, offset, count);
+            return;
+        }
+        System.arraycopy(bytes, offset, message, length, count);
+        length += count;
+    }
+
+    /** A message need not end at a row, so a large row needs no second copy in either the driver or the server. */
+    private void overflow(byte[] bytes, int offset, int count) {
+        if (message.length < MESSAGE_BYTES) {
+            message = Arrays.copyOf(message, MESSAGE_BYTES);
+        }
         while (count > MESSAGE_BYTES - length) {
             int part = MESSAGE_BYTES - length;
             System.arraycopy(bytes, offset, message, length, part);

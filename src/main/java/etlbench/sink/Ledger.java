@@ -48,10 +48,8 @@ public record Ledger(String job, String schema) {
     /** The ledgers of all unfinished jobs in a database. */
     public static List<Ledger> all(Session session) {
         return session
-                .texts(
-                        "SELECT nspname FROM pg_namespace WHERE nspname ~ ? AND starts_with(nspname, ?)",
-                        Relations.FOREIGN_SCHEMAS,
-                        Relations.LEDGER_PREFIX)
+                .texts("SELECT nspname FROM pg_namespace WHERE nspname ~ " + literal(Relations.FOREIGN_SCHEMAS)
+                        + " AND starts_with(nspname, " + literal(Relations.LEDGER_PREFIX) + ")")
                 .stream()
                 .map(schema -> new Ledger(session.text("SELECT description FROM " + schema + ".job"), schema))
                 .toList();
@@ -63,8 +61,9 @@ public record Ledger(String job, String schema) {
      */
     public void lock(Session session) {
         try {
-            session.transaction(() -> session.execute(
-                    "SET LOCAL lock_timeout = '1s'; SELECT pg_advisory_lock(" + Fingerprint.lockKey(schema) + ")"));
+            // Statements that are sent together are one transaction.
+            session.execute(
+                    "SET LOCAL lock_timeout = '1s'; SELECT pg_advisory_lock(" + Fingerprint.lockKey(schema) + ")");
         } catch (DatabaseFailure e) {
             throw e.is("55P03")
                     ? Failure.refused(
@@ -103,17 +102,22 @@ public record Ledger(String job, String schema) {
 
     /** @param source what the job reads, for a later attempt to compare with its own */
     public void create(Session session, String source) {
-        session.execute(DEFINITION.formatted(schema, FORMAT_VERSION, literal(job), literal(source)));
+        session.defer(DEFINITION.formatted(schema, FORMAT_VERSION, literal(job), literal(source)));
     }
 
     public String source(Session session) {
         return session.text("SELECT source FROM " + schema + ".job");
     }
 
-    /** The statement that records a piece. Recording one twice fails, and takes the doubled rows with it. */
-    String recording(TableName table, Piece piece, long rows) {
-        return "INSERT INTO " + schema + ".piece VALUES (" + literal(table.sql()) + ", " + literal(piece.origin())
-                + ", " + literal(piece.start()) + ", " + literal(piece.end()) + ", " + rows + ")";
+    /** A piece as a row for {@link #recording}. */
+    static String entry(TableName table, Piece piece, long rows) {
+        return "(" + literal(table.sql()) + ", " + literal(piece.origin()) + ", " + literal(piece.start()) + ", "
+                + literal(piece.end()) + ", " + rows + ")";
+    }
+
+    /** The statement that records pieces. Recording one twice fails, and takes the doubled rows with it. */
+    String recording(List<String> entries) {
+        return "INSERT INTO " + schema + ".piece VALUES " + String.join(", ", entries);
     }
 
     /** The finished pieces, oldest first, by the SQL name of their table. */
@@ -128,7 +132,7 @@ public record Ledger(String job, String schema) {
 
     /** Keeps lines for the summary, which a later attempt may be the one to print. */
     public void note(Session session, List<String> lines) {
-        session.execute("INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + ")");
+        note(session, lines, false);
     }
 
     public List<String> notes(Session session) {
@@ -137,7 +141,14 @@ public record Ledger(String job, String schema) {
 
     /** Keeps lines for a user who abandons the job: what that cannot undo. */
     public void warnOnAbandon(Session session, List<String> lines) {
-        session.execute("INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + "), true");
+        note(session, lines, true);
+    }
+
+    private void note(Session session, List<String> lines, boolean onAbandon) {
+        if (!lines.isEmpty()) {
+            session.defer(
+                    "INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + "), " + onAbandon);
+        }
     }
 
     public List<String> warningsOnAbandon(Session session) {
@@ -146,8 +157,9 @@ public record Ledger(String job, String schema) {
 
     /** Ends the job. This commit waits for the disk, which makes every earlier one durable too. */
     public void drop(Session session) {
-        session.transaction(() -> session.execute("""
-                SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-                DROP SCHEMA %s CASCADE""".formatted(schema)));
+        session.soon(
+                "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
+                row -> true);
+        session.defer("DROP SCHEMA " + schema + " CASCADE");
     }
 }

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Takes out of the way whatever would slow, refuse or change rows as they arrive. The steps that put each thing back
@@ -27,13 +28,17 @@ public record SetAside(Ledger ledger) {
      * @param complete the tables that will have all of the source's rows; a key into any other may come back NOT VALID
      */
     public void guards(Session session, Collection<Long> tables, Collection<Long> complete) {
-        apply(session, find(session, "foreign-keys", tables, complete));
-        apply(session, find(session, "triggers", tables, complete));
-        apply(session, find(session, "checks", tables, complete));
+        Stream.of("foreign-keys", "triggers", "checks")
+                .map(script -> find(session, script, tables, complete))
+                .toList()
+                .forEach(removals -> apply(session, removals));
     }
 
     /** Before these tables are dropped: the keys that other tables have into them. Their own go with them. */
     public void foreignKeysInto(Session session, Collection<Long> tables, Collection<Long> complete) {
+        if (tables.isEmpty()) {
+            return;
+        }
         Removals removals = find(session, "foreign-keys", tables, complete);
         List<String> own = session.texts(
                 "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint"
@@ -44,18 +49,22 @@ public record SetAside(Ledger ledger) {
 
     /** Indexes, keys and exclusion constraints. One that something else rests on, or that could not be made again, stays. */
     public void indexes(Session session, Collection<Long> tables) {
-        apply(session, find(session, "indexes", tables, List.of()));
+        Removals removals = find(session, "indexes", tables, List.of());
+        apply(session, removals);
+        if (removals.steps().isEmpty()) {
+            return;
+        }
         // If someone put one back by hand while the job was stopped, it is now owed twice.
         session.execute(
                 "DELETE FROM %1$s.step old USING %1$s.step new WHERE old.phase = 'INDEX' AND new.phase = 'INDEX' AND old.subject = new.subject AND old.number < new.number"
                         .formatted(ledger.schema()));
     }
 
-    /** Each script gives rows of: removal, phase, subject, SQL, fallback. */
+    /** Each script gives rows of: removal, phase, subject, SQL, fallback. They arrive with the session's next statement. */
     private static Removals find(Session session, String script, Collection<Long> tables, Collection<Long> complete) {
         Map<String, List<Step>> steps = new LinkedHashMap<>();
         if (!tables.isEmpty()) {
-            session.each(
+            session.soon(
                     Sql.script(SetAside.class, script)
                             .replace(":tables", Sql.oids(tables))
                             .replace(":complete", Sql.oids(complete)),
@@ -71,6 +80,7 @@ public record SetAside(Ledger ledger) {
     }
 
     private void apply(Session session, Removals removals) {
+        session.flush();
         for (List<String> batch : Batches.of(List.copyOf(removals.steps().keySet()), REMOVALS_PER_TRANSACTION)) {
             session.transaction(() -> {
                 new Steps(ledger)
@@ -80,7 +90,7 @@ public record SetAside(Ledger ledger) {
                                         .flatMap(removal ->
                                                 requireNonNull(removals.steps().get(removal)).stream())
                                         .toList());
-                session.execute(String.join(";\n", batch));
+                session.defer(String.join(";\n", batch));
             });
         }
     }

@@ -2,14 +2,19 @@ package etlbench.sink;
 
 import static java.util.stream.Collectors.joining;
 
+import etlbench.postgres.Batches;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.progress.Progress;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -26,7 +31,7 @@ public record Steps(Ledger ledger) {
 
     public void add(Session session, List<Step> steps) {
         if (!steps.isEmpty()) {
-            session.execute("INSERT INTO " + ledger.schema() + ".step (phase, subject, sql, fallback, undo) VALUES "
+            session.defer("INSERT INTO " + ledger.schema() + ".step (phase, subject, sql, fallback, undo) VALUES "
                     + steps.stream()
                             .map(step -> Stream.of(
                                             step.phase().name(),
@@ -41,39 +46,62 @@ public record Steps(Ledger ledger) {
     }
 
     public List<Owed> owed(Session session, Step.Phase phase) {
-        return session.list(
-                "SELECT number, subject, sql, fallback, undo FROM " + ledger.schema() + ".step WHERE phase = '" + phase
-                        + "' ORDER BY number",
-                row -> new Owed(
-                        row.getLong(1),
-                        new Step(phase, row.getString(2), row.getString(3), row.getString(4), row.getString(5))));
+        return owed(session, EnumSet.of(phase)).getOrDefault(phase, List.of());
     }
 
-    /** Runs the first steps of a phase in one transaction, and says whether there are more. */
-    public boolean runSome(Session session, Step.Phase phase) {
-        List<Owed> owed = owed(session, phase);
-        if (!owed.isEmpty()) {
-            run(session, owed.subList(0, Math.min(owed.size(), STEPS_PER_TRANSACTION)));
-        }
-        return owed.size() > STEPS_PER_TRANSACTION;
+    /** Those of these phases that have steps, in order. */
+    public Map<Step.Phase, List<Owed>> owed(Session session, Set<Step.Phase> phases) {
+        Map<Step.Phase, List<Owed>> owed = new TreeMap<>();
+        session.each(
+                "SELECT number, phase, subject, sql, fallback, undo FROM " + ledger.schema()
+                        + ".step WHERE phase = ANY ("
+                        + Sql.texts(phases.stream().map(Step.Phase::name).toList()) + ") ORDER BY number",
+                row -> {
+                    Step.Phase phase = Step.Phase.valueOf(row.getString(2));
+                    owed.computeIfAbsent(phase, key -> new ArrayList<>())
+                            .add(new Owed(
+                                    row.getLong(1),
+                                    new Step(
+                                            phase,
+                                            row.getString(3),
+                                            row.getString(4),
+                                            row.getString(5),
+                                            row.getString(6))));
+                });
+        return owed;
+    }
+
+    /** Runs the first steps of a phase in one transaction. */
+    public void runSome(Session session, Step.Phase phase) {
+        Batches.of(owed(session, phase), STEPS_PER_TRANSACTION).stream()
+                .limit(1)
+                .forEach(batch -> run(session, batch));
+    }
+
+    public void runAll(Session session, Step.Phase phase) {
+        runAll(session, owed(session, phase));
+    }
+
+    private void runAll(Session session, List<Owed> owed) {
+        Batches.of(owed, STEPS_PER_TRANSACTION).forEach(batch -> run(session, batch));
     }
 
     /** Puts back the indexes and keys. Those that lock each other out go one by one, and the others side by side. */
     public void restore(Crew crew, Progress progress) {
-        for (Step.Phase phase : EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE)) {
-            if (phase == Step.Phase.INDEX || phase == Step.Phase.VALIDATE) {
-                List<Owed> owed = owed(crew.target(), phase);
-                AtomicInteger started = new AtomicInteger();
-                crew.each(owed, (member, next) -> {
-                    progress.status(
-                            (phase == Step.Phase.INDEX ? "Indexing: " : "Checking keys: ") + started.incrementAndGet()
-                                    + " of " + owed.size() + ", " + next.step().subject());
-                    run(member.target(), List.of(next));
+        owed(crew.target(), EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE))
+                .forEach((phase, owed) -> {
+                    if (phase == Step.Phase.INDEX || phase == Step.Phase.VALIDATE) {
+                        AtomicInteger started = new AtomicInteger();
+                        crew.each(owed, (member, next) -> {
+                            progress.status((phase == Step.Phase.INDEX ? "Indexing: " : "Checking keys: ")
+                                    + started.incrementAndGet() + " of " + owed.size() + ", "
+                                    + next.step().subject());
+                            run(member.target(), List.of(next));
+                        });
+                    } else {
+                        runAll(crew.target(), owed);
+                    }
                 });
-            } else {
-                runAll(crew.target(), phase);
-            }
-        }
     }
 
     /** Lets every step fail with a note, for a job that must end whatever has become of its tables. */
@@ -81,30 +109,39 @@ public record Steps(Ledger ledger) {
         session.execute("UPDATE " + ledger.schema() + ".step SET fallback = '' WHERE fallback IS NULL");
     }
 
-    public void runAll(Session session, Step.Phase phase) {
-        boolean more = true;
-        while (more) {
-            more = runSome(session, phase);
-        }
-    }
-
     private void run(Session session, List<Owed> batch) {
         session.transaction(() -> {
-            session.execute(SETTINGS);
-            for (Owed next : batch) {
-                perform(session, next.step()).ifPresent(note -> ledger.note(session, List.of(note)));
-            }
+            session.defer(SETTINGS);
+            ledger.note(session, perform(session, batch));
             String numbers =
                     batch.stream().map(next -> Long.toString(next.number())).collect(joining(","));
-            session.execute("""
+            session.defer("""
                     DELETE FROM %1$s.step WHERE number IN (%2$s) AND undo IS NULL;
                     UPDATE %1$s.step SET phase = 'UNDO', sql = undo, fallback = NULL, undo = NULL WHERE number IN (%2$s);
                     SET LOCAL search_path = pg_catalog""".formatted(ledger.schema(), numbers));
         });
     }
 
-    /** Does a step inside the session's transaction. If it had to fall back, returns a line that says so. */
-    public static Optional<String> perform(Session session, Step step) {
+    /** Does steps inside the session's transaction, and returns a line for each that had to fall back. */
+    public static List<String> perform(Session session, List<Owed> batch) {
+        if (batch.size() > 1) {
+            try {
+                session.transaction(() -> session.execute(
+                        batch.stream().map(next -> next.step().sql()).collect(joining("\n;"))));
+                return List.of();
+            } catch (DatabaseFailure e) {
+                // One at a time, they show which it was.
+                if (e.isTransient()) {
+                    throw e;
+                }
+            }
+        }
+        return batch.stream()
+                .flatMap(next -> perform(session, next.step()).stream())
+                .toList();
+    }
+
+    private static Optional<String> perform(Session session, Step step) {
         String fallback = step.fallback();
         // Someone may have put back by hand what was set aside.
         boolean restores =

@@ -28,7 +28,7 @@ public record Condition(String sql, String zone) {
                         : token.group("local") != null
                                 ? "(" + now + "::timestamp)"
                                 : token.group("date") != null ? "(" + now + "::date)" : token.group()));
-        return new Condition(pinned, holder.usualTimeZone());
+        return new Condition(pinned, holder.facts().zone());
     }
 
     /** The statements under which it is evaluated. */

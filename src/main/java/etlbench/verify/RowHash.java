@@ -2,6 +2,7 @@ package etlbench.verify;
 
 import etlbench.postgres.Batches;
 import etlbench.postgres.Session;
+import etlbench.postgres.Threads;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,7 +37,9 @@ public enum RowHash {
     /** The fastest hash on which both servers agree. */
     public static RowHash between(Session source, Session target) {
         String probe = "SELECT current_setting('server_encoding') || " + FAST.of(PROBE);
-        return source.text(probe).equals(target.text(probe)) ? FAST : PORTABLE;
+        String[] answers = new String[2];
+        Threads.both(() -> answers[0] = source.text(probe), () -> answers[1] = target.text(probe));
+        return answers[0].equals(answers[1]) ? FAST : PORTABLE;
     }
 
     /** A {@code bigint} expression that is never NULL. */

@@ -2,7 +2,6 @@ package etlbench.verify;
 
 import static etlbench.postgres.Sql.identifier;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Catalog;
@@ -14,8 +13,10 @@ import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
+import etlbench.postgres.Threads;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,14 +57,17 @@ public record TablePair(
             }
         }
         List<Relation> units = List.copyOf(aliases.keySet());
-        List<Table> sources =
-                Catalog.tables(source, units.stream().map(Relation::oid).toList());
+
         List<Long> existing = units.stream()
                 .flatMap(unit -> targets.find(scope.targetName(unit)).filter(Relation::isTable).stream())
                 .map(Relation::oid)
                 .toList();
-        Map<TableName, Table> copies =
-                Catalog.tables(target, existing).stream().collect(toMap(Table::name, table -> table));
+        List<Table> sources = new ArrayList<>();
+        Map<TableName, Table> copies = new HashMap<>();
+        Threads.both(
+                () -> sources.addAll(
+                        Catalog.tables(source, units.stream().map(Relation::oid).toList())),
+                () -> Catalog.tables(target, existing).forEach(table -> copies.put(table.name(), table)));
 
         List<TablePair> pairs = new ArrayList<>();
         for (int index = 0; index < units.size(); index++) {

@@ -45,8 +45,8 @@ public record Verification(
             List<String> differences = new ArrayList<>();
             List<String> notes = new ArrayList<>();
             long rows;
-            try (Crew crew =
-                    new Crew(source, endpoints.target(), jobs.orElseGet(() -> Crew.defaultSize(source, target)))) {
+            try (Crew crew = new Crew(
+                    source, endpoints.target(), jobs.orElseGet(() -> Crew.defaultSize(source, target)), () -> {})) {
                 rows = compareRows(pairs, RowHash.between(source, target), crew, differences, notes, progress);
             }
             if (!rowsOnly) {
