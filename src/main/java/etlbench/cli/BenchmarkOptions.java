@@ -5,8 +5,10 @@ import etlbench.failure.Failure;
 import etlbench.harness.Benchmark;
 import etlbench.harness.Field;
 import etlbench.harness.Subject;
+import etlbench.harness.TableSample;
 import etlbench.local.LocalPair;
 import etlbench.method.Methods;
+import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
 import etlbench.report.ReportFiles;
 import etlbench.report.TextReport;
@@ -34,6 +36,18 @@ final class BenchmarkOptions {
             paramLabel = "T",
             description = "Benchmark this table of your own source instead. Repeatable.")
     private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--sample",
+            paramLabel = "ROWS",
+            converter = Quantities.Rows.class,
+            description = "Read this many rows of each --table once, into the private pair, and benchmark there.")
+    private @Nullable Long sample;
+
+    @Option(
+            names = "--crash-test",
+            description = "Also kill each method half-way, run it again, and see whether it resumes.")
+    private boolean crashTest;
 
     @Option(
             names = "--runs",
@@ -73,6 +87,10 @@ final class BenchmarkOptions {
         if (dataset.isGiven() && !tables.isEmpty()) {
             throw Failure.refused("Pass either --dataset or --table, not both.");
         }
+        if (sample != null && (tables.isEmpty() || connections.namesTarget())) {
+            throw Failure.refused(
+                    "--sample copies rows of your own tables to the private pair. Pass it with --table, and without --target.");
+        }
         Methods methods = methodOptions.discover();
         Field field = new Field(
                 names.isEmpty()
@@ -85,6 +103,18 @@ final class BenchmarkOptions {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         ReportFiles files = new ReportFiles(out, now);
 
+        if (sample != null) {
+            Endpoint source = connections.source();
+            try (LocalPair pair = new LocalPair(LocalPair.Kind.PRIVATE)) {
+                Endpoints local = pair.start(Terminal.STDERR);
+                try (TableSample taken = new TableSample(local.source(), Terminal.STDERR)) {
+                    Subject.Sampled subject = taken.take(source, tables, sample, Terminal.STDERR);
+                    Endpoints endpoints = new Endpoints(subject.database(), local.target());
+                    ConnectionOptions.announce(endpoints, "the private pair, which holds the sample");
+                    return run(now, endpoints, subject, field, files);
+                }
+            }
+        }
         if (builtIn.isEmpty() || connections.areGiven()) {
             Endpoints endpoints = connections.both();
             Subject subject = builtIn.<Subject>map(
@@ -108,6 +138,7 @@ final class BenchmarkOptions {
                         runs == null ? OptionalInt.empty() : OptionalInt.of(runs),
                         timeout == null ? OptionalLong.empty() : OptionalLong.of(timeout),
                         memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit),
+                        crashTest,
                         files.logFolder())
                 .run(Terminal.STDERR, files::save);
         Terminal.STDERR.result(TextReport.summary(results));

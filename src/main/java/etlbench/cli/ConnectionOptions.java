@@ -36,6 +36,10 @@ final class ConnectionOptions {
                 || settings.find(Side.TARGET, target).isPresent();
     }
 
+    boolean namesTarget() {
+        return target != null;
+    }
+
     Endpoint source() {
         return announce(Side.SOURCE, settings().require(Side.SOURCE, source));
     }

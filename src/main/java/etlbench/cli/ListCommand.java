@@ -23,7 +23,7 @@ final class ListCommand implements Runnable {
                     : method.pendingBuild(false).isPresent() ? "no: run build-all" : "yes";
             table.add(
                     traits.name(),
-                    traits.requires().isEmpty() ? "-" : String.join(", ", traits.requires()),
+                    traits.needs().isEmpty() ? "-" : String.join(", ", traits.needs()),
                     ready,
                     traits.description());
         }

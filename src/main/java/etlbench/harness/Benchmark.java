@@ -11,6 +11,7 @@ import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import etlbench.progress.Units;
+import etlbench.results.Crash;
 import etlbench.results.MethodResult;
 import etlbench.results.Results;
 import etlbench.results.Trial;
@@ -25,7 +26,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * A benchmark from start to end: workload, methods, schedule, trials.
+ * A benchmark from start to end: workload, methods, schedule, trials, crash tests.
  *
  * @param logFolder where the logs of failed trials go
  */
@@ -37,6 +38,7 @@ public record Benchmark(
         OptionalInt runs,
         OptionalLong timeoutSeconds,
         OptionalLong memoryLimitBytes,
+        boolean crashTest,
         Path logFolder) {
     private static final long DEFAULT_TIMEOUT_SECONDS = 600;
     private static final int SHOWN_NOTES = 3;
@@ -91,10 +93,11 @@ public record Benchmark(
                     runner = runner.with(Workload.of(subject, runner.source(), progress));
                 }
                 Trial trial = runner.run(method, round, label);
-                results = results.with(method.name(), trial);
+                results = results.with(method.name(), result -> result.with(trial));
                 save.accept(results);
                 progress.note(label + ": " + trial.status() + " in " + Units.decimal(trial.seconds(), 2) + " s, "
-                        + Units.bytes((double) trial.peakMemoryBytes())
+                        + Units.bytes(
+                                requireNonNullElse(trial.peakMemoryBytes(), 0L).doubleValue())
                         + (trial.log() == null
                                 ? ""
                                 : ". "
@@ -107,6 +110,13 @@ public record Benchmark(
                     finished.add(method.name());
                 }
             }
+        }
+        for (Method method : crashTest ? methods : List.<Method>of()) {
+            Crash crash = new CrashTest(runner, method)
+                    .run(results.method(method.name()).orElseThrow());
+            results = results.with(method.name(), result -> result.with(crash));
+            save.accept(results);
+            progress.note("[crash] " + method.name() + ": " + crash);
         }
         save.accept(results);
         return results;
@@ -133,10 +143,12 @@ public record Benchmark(
                     traits.name(),
                     traits.description(),
                     version,
+                    traits.needs(),
                     traits.checkpoint(),
                     traits.easiness(),
                     entry.notRun(),
-                    List.of()));
+                    List.of(),
+                    null));
         }
         return new Results(
                 Results.FORMAT_VERSION,

@@ -4,6 +4,7 @@ import static etlbench.postgres.Sql.identifier;
 import static etlbench.postgres.Sql.literal;
 
 import etlbench.failure.Failure;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Session;
@@ -30,6 +31,15 @@ final class ScratchSpace implements AutoCloseable {
 
         Endpoint endpoint() {
             return target.endpoint().withDatabase(name);
+        }
+
+        /** @param server what to call the server, if it refuses the definition */
+        void define(String definition, String server) {
+            try (Session session = Session.open(endpoint(), Side.TARGET)) {
+                session.transaction(() -> session.execute(definition));
+            } catch (DatabaseFailure e) {
+                throw Failure.refused(server + " cannot hold the tables: " + e.getMessage(), e);
+            }
         }
 
         void endSessions() {

@@ -2,18 +2,14 @@ package etlbench.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import etlbench.failure.Failure;
 import etlbench.files.TemporaryFolder;
 import etlbench.harness.process.Measurement;
 import etlbench.harness.process.Supervisor;
 import etlbench.method.Job;
 import etlbench.method.Launch;
 import etlbench.method.Method;
-import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
-import etlbench.postgres.Session;
-import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import etlbench.results.Results;
 import etlbench.results.Status;
@@ -22,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,38 +35,73 @@ record TrialRunner(
     private static final Logger LOG = LoggerFactory.getLogger(TrialRunner.class);
     private static final String REHEARSAL_TABLE =
             "CREATE TABLE public.rehearsal (id bigint, amount float8, note text);";
+    private static final String TARGET = "The target server";
+    private static final String LOG_FILE = "output.log";
+
+    /** A method with its tables and its work folder, which start empty and last until this is closed. */
+    record Stage(
+            TrialRunner runner,
+            Method method,
+            String label,
+            ScratchSpace.Database database,
+            TemporaryFolder folder,
+            Validation validation)
+            implements AutoCloseable {
+        Endpoint scratch() {
+            return database.endpoint();
+        }
+
+        /** @param carryOn asked at every sample; when it says no, the method is killed */
+        Measurement run(BooleanSupplier carryOn) {
+            return runner.measure(method, database, folder, label, carryOn);
+        }
+
+        Validation.Verdict judge(Measurement measurement) {
+            runner.progress.status(label + ": validating");
+            if (runner.source.ask(runner.workload::isOutdated)) {
+                return new Validation.Verdict(
+                        Status.UNVERIFIED,
+                        validation.sourceRows(),
+                        null,
+                        null,
+                        List.of("the definition of a source table changed"));
+            }
+            return measurement.succeeded()
+                    ? validation.judge()
+                    : new Validation.Verdict(
+                            runner.failure(measurement), validation.sourceRows(), null, null, List.of());
+        }
+
+        /** Returns where the method's output now is. */
+        String keepLog(String suffix) {
+            Path kept = runner.logFolder.resolve(method.name() + "-" + suffix + ".log");
+            Logs.keep(
+                    folder.resolve(LOG_FILE), kept, new Endpoints(runner.source.endpoint(), runner.target.endpoint()));
+            return kept.toString();
+        }
+
+        @Override
+        public void close() {
+            try (database) {
+                folder.close();
+            }
+        }
+    }
 
     Trial run(Method method, int round, String label) {
-        progress.status(label + ": preparing");
-        try (ScratchSpace.Database scratch = scratchSpace.create(workload.encoding());
-                TemporaryFolder folder = TemporaryFolder.create()) {
-            Validation validation = reset(scratch);
-            Path log = folder.resolve("output.log");
-
+        try (Stage stage = stage(method, label)) {
             ServerMeter.Reading start = meter.read();
-            Measurement measurement = measure(method, scratch, folder, log, label);
+            Measurement measurement = stage.run(() -> true);
             ServerMeter.Reading spent = meter.read().since(start);
 
-            progress.status(label + ": validating");
-            Validation.Verdict verdict = source.ask(workload::isOutdated)
-                    ? new Validation.Verdict(
-                            Status.UNVERIFIED,
-                            validation.sourceRows(),
-                            null,
-                            List.of("the definition of a source table changed"))
-                    : measurement.succeeded()
-                            ? validation.judge()
-                            : new Validation.Verdict(failure(measurement), validation.sourceRows(), null, List.of());
+            Validation.Verdict verdict = stage.judge(measurement);
             OptionalLong installed = method.installedBytes(measurement.loadedFiles());
-            Path kept = logFolder.resolve(method.name() + "-" + round + ".log");
-            if (verdict.status().failed()) {
-                Logs.keep(log, kept, new Endpoints(source.endpoint(), target.endpoint()));
-            }
             return new Trial(
                     round,
                     verdict.status(),
                     measurement.seconds(),
                     measurement.peakMemoryBytes(),
+                    measurement.memoryTrace(),
                     measurement.cpuSeconds(),
                     spent.sourceCpuSeconds(),
                     spent.targetCpuSeconds(),
@@ -77,9 +109,18 @@ record TrialRunner(
                     installed.isPresent() ? installed.getAsLong() : null,
                     verdict.sourceRows(),
                     verdict.targetRows(),
+                    verdict.targetBytes(),
                     verdict.notes(),
-                    verdict.status().failed() ? kept.toString() : null);
+                    verdict.status().failed() ? stage.keepLog(Integer.toString(round)) : null);
         }
+    }
+
+    Stage stage(Method method, String label) {
+        progress.status(label + ": preparing");
+        // If the reset fails, the benchmark ends, and the scratch space drops the database.
+        ScratchSpace.Database scratch = scratchSpace.create(workload.encoding());
+        Validation validation = reset(scratch);
+        return new Stage(this, method, label, scratch, TemporaryFolder.create(), validation);
     }
 
     TrialRunner with(Workload other) {
@@ -87,11 +128,7 @@ record TrialRunner(
     }
 
     private Validation reset(ScratchSpace.Database scratch) {
-        try {
-            define(scratch, workload.definition());
-        } catch (DatabaseFailure e) {
-            throw Failure.refused("The target server cannot hold the tables: " + e.getMessage(), e);
-        }
+        scratch.define(workload.definition(), TARGET);
         if (workload.ownSource()) {
             source.execute("VACUUM "
                     + workload.tables().stream()
@@ -107,14 +144,12 @@ record TrialRunner(
         return validation;
     }
 
-    private static void define(ScratchSpace.Database database, String definition) {
-        try (Session session = Session.open(database.endpoint(), Side.TARGET)) {
-            session.transaction(() -> session.execute(definition));
-        }
-    }
-
     private Measurement measure(
-            Method method, ScratchSpace.Database scratch, TemporaryFolder folder, Path log, String label) {
+            Method method,
+            ScratchSpace.Database scratch,
+            TemporaryFolder folder,
+            String label,
+            BooleanSupplier carryOn) {
         // The name by which the method's sessions on the source are told from the user's.
         String application = "bench_trial_" + UUID.randomUUID().toString().substring(0, 8);
         Endpoint from = source.endpoint().withOption("application_name", application);
@@ -132,10 +167,13 @@ record TrialRunner(
                 double earlier = total.seconds();
                 total = total.then(supervisor.run(
                         launch.command(),
-                        log,
+                        folder.resolve(LOG_FILE),
                         limits.timeoutSeconds() - earlier,
                         limits.memoryBytes(),
-                        seconds -> progress.status(label + ": " + (long) (earlier + seconds) + " s")));
+                        seconds -> {
+                            progress.status(label + ": " + (long) (earlier + seconds) + " s");
+                            return carryOn.getAsBoolean();
+                        }));
                 if (!total.succeeded()) {
                     break;
                 }
@@ -153,7 +191,7 @@ record TrialRunner(
                 switch (measurement.ending()) {
                     case TIMED_OUT -> "timeout " + limits.timeoutSeconds() + "s";
                     case OUT_OF_MEMORY -> "out of memory";
-                    case EXITED -> "exit code " + measurement.exitCode();
+                    case EXITED, KILLED -> "exit code " + measurement.exitCode();
                 });
     }
 
@@ -162,19 +200,19 @@ record TrialRunner(
         try (ScratchSpace.Database from = scratchSpace.create(workload.encoding());
                 ScratchSpace.Database to = scratchSpace.create(workload.encoding());
                 TemporaryFolder folder = TemporaryFolder.create()) {
-            define(
-                    from,
-                    REHEARSAL_TABLE + "INSERT INTO public.rehearsal SELECT n, n, n FROM generate_series(1, 100) n");
-            define(to, REHEARSAL_TABLE);
+            from.define(
+                    REHEARSAL_TABLE + "INSERT INTO public.rehearsal SELECT n, n, n FROM generate_series(1, 100) n",
+                    TARGET);
+            to.define(REHEARSAL_TABLE, TARGET);
             command.environment()
                     .putAll(new Job(from.endpoint(), to.endpoint(), List.of("rehearsal"), folder.path()).toVariables());
             return new Supervisor()
                     .run(
                             command,
-                            folder.resolve("output.log"),
+                            folder.resolve(LOG_FILE),
                             (double) limits.timeoutSeconds(),
                             limits.memoryBytes(),
-                            seconds -> {})
+                            seconds -> true)
                     .succeeded();
         }
     }

@@ -25,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges one trial from outside: what the servers hold before it, against what they hold afterwards. */
 final class Validation {
-    /** @param targetRows null when they were not counted */
-    record Verdict(Status status, long sourceRows, @Nullable Long targetRows, List<String> notes) {}
+    /** The target's rows and bytes are null when they were not looked at. */
+    record Verdict(
+            Status status,
+            long sourceRows,
+            @Nullable Long targetRows,
+            @Nullable Long targetBytes,
+            List<String> notes) {}
 
     private static final String MEMBERS = """
             SELECT c.oid, c.oid::regclass, relpersistence = 'p' FROM unnest(%s) name
@@ -75,22 +80,25 @@ final class Validation {
                 throw e;
             }
             verdict = new Verdict(
-                    Status.fail("count mismatch"), sourceRows(), 0L, List.of("the scratch database is gone"));
+                    Status.fail("count mismatch"), sourceRows(), 0L, null, List.of("the scratch database is gone"));
         }
         boolean changed = !after.digests().equals(before.digests())
                 || (verdict.status().reason().endsWith("mismatch") && wasWrittenTo(after));
-        return changed ? new Verdict(Status.UNVERIFIED, sourceRows(), verdict.targetRows(), List.of()) : verdict;
+        return changed ? new Verdict(Status.UNVERIFIED, sourceRows(), verdict.targetRows(), null, List.of()) : verdict;
     }
 
     private Verdict judge(Session target) {
         List<String> notes = new ArrayList<>();
         long targetRows = 0;
+        long targetBytes = 0;
         boolean countsAgree = true;
         boolean contentsAgree = true;
         for (int index = 0; index < tables.size(); index++) {
             Table table = tables.get(index);
             Digest expected = before.digests().get(index);
-            Optional<Digest> found = Catalog.find(target, table.name()).map(copy -> digest(target, table, copy, notes));
+            Optional<Table> filled = Catalog.find(target, table.name());
+            targetBytes += filled.map(Table::bytes).orElse(0L);
+            Optional<Digest> found = filled.map(copy -> digest(target, table, copy, notes));
             long rows = found.map(Digest::rows).orElse(0L);
             targetRows += rows;
             if (found.isEmpty() || rows != expected.rows()) {
@@ -112,7 +120,7 @@ final class Validation {
                 : !contentsAgree
                         ? Status.fail("content mismatch")
                         : !lost.isEmpty() ? Status.fail("incomplete") : Status.PASS;
-        return new Verdict(status, sourceRows(), targetRows, notes);
+        return new Verdict(status, sourceRows(), targetRows, targetBytes, notes);
     }
 
     private Digest digest(Session target, Table table, Table copy, List<String> notes) {

@@ -62,6 +62,17 @@ record Workload(
             progress.note("Reading the tables' definitions. This waits for any exclusive lock on them.");
             return source.ask(session -> of(session, null, users.names(), Optional.empty(), false));
         }
+        if (subject instanceof Subject.Sampled sampled) {
+            Workload copy = source.ask(session -> of(session, null, sampled.tables(), Optional.empty(), true));
+            return new Workload(
+                    sampled.name(),
+                    "a sample of the source's own rows",
+                    copy.tables,
+                    copy.spelledNames,
+                    copy.definition,
+                    copy.encoding,
+                    true);
+        }
         Subject.BuiltIn builtIn = (Subject.BuiltIn) subject;
         Dataset dataset = builtIn.dataset();
         Seeder seeder = new Seeder(dataset);

@@ -18,7 +18,16 @@ record DockerMethod(PluginFolder folder) implements Method {
 
     @Override
     public Traits traits() {
-        return new Traits(folder.name(), "the image " + image(), List.of("docker"), "table", false, false, null, false);
+        return new Traits(
+                folder.name(),
+                "the image " + image(),
+                List.of("docker"),
+                List.of(),
+                "table",
+                false,
+                false,
+                null,
+                false);
     }
 
     @Override

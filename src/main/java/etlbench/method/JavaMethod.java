@@ -31,6 +31,11 @@ public interface JavaMethod {
         return List.of();
     }
 
+    /** What it needs besides programs, such as "a superuser on the source". A recommendation shows these. */
+    default List<String> conditions() {
+        return List.of();
+    }
+
     /** Options that follow the engine's own, and so override them. */
     default List<String> jvmOptions() {
         return List.of();

@@ -32,6 +32,7 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
                 provider.name(),
                 provider.description(),
                 provider.requires(),
+                provider.conditions(),
                 "table",
                 true,
                 provider.checkpoint(),

@@ -18,8 +18,17 @@ import java.util.Map;
 record Manifest(Method.Traits traits, List<String> run, List<String> build, List<String> version) {
     static final String FILE_NAME = "method.yaml";
 
-    private static final List<String> KEYS =
-            List.of("description", "run", "requires", "build", "version", "input", "tables", "checkpoint", "easiness");
+    private static final List<String> KEYS = List.of(
+            "description",
+            "run",
+            "requires",
+            "conditions",
+            "build",
+            "version",
+            "input",
+            "tables",
+            "checkpoint",
+            "easiness");
 
     static Manifest read(Path folder) {
         Fields fields = Fields.read(folder.resolve(FILE_NAME));
@@ -38,6 +47,7 @@ record Manifest(Method.Traits traits, List<String> run, List<String> build, List
                 folder.getFileName().toString(),
                 description.asText().strip(),
                 fields.words("requires"),
+                fields.words("conditions"),
                 fields.choice("input", "table", "table", "csv", "parquet", "hdf5"),
                 fields.choice("tables", "one", "one", "many").equals("many"),
                 fields.choice("checkpoint", "false", "true", "false").equals("true"),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A way to move tables, as the harness sees it: a command to start, and what must be true before that. */
@@ -13,6 +14,7 @@ public interface Method {
      * What a method says of itself.
      *
      * @param requires programs that must be on the PATH
+     * @param conditions what else it needs, in words, such as a privileged role
      * @param input what it reads: a {@code table}, or a kind of file
      * @param manyTables whether one process takes all the tables
      * @param builtIn whether it is part of bench, and so as trusted with passwords as bench is
@@ -21,11 +23,17 @@ public interface Method {
             String name,
             String description,
             List<String> requires,
+            List<String> conditions,
             String input,
             boolean manyTables,
             boolean checkpoint,
             @Nullable Integer easiness,
-            boolean builtIn) {}
+            boolean builtIn) {
+        /** Its programs and its conditions. */
+        public List<String> needs() {
+            return Stream.concat(requires.stream(), conditions.stream()).toList();
+        }
+    }
 
     /** Runs a command on a tiny table, away from the user's data, and says whether it succeeded. */
     interface Rehearsal {

@@ -3,6 +3,7 @@ package etlbench.report;
 import static java.util.Objects.requireNonNullElse;
 
 import etlbench.progress.Units;
+import etlbench.results.Crash;
 import etlbench.results.Results;
 import etlbench.results.Sample;
 import etlbench.results.Standing;
@@ -52,6 +53,11 @@ final class CsvReport {
             new Column(
                     "checkpoint",
                     (results, figures) -> Boolean.toString(figures.method().checkpoint())),
+            new Column("crash", (results, figures) -> figures.crash(Crash::verdict)),
+            new Column(
+                    "crash_rewritten",
+                    (results, figures) -> figures.crash(
+                            crash -> crash.rewritten() == null ? "" : Units.decimal(crash.rewritten(), 2))),
             new Column(
                     "easiness",
                     (results, figures) -> Objects.toString(figures.method().easiness(), "")),

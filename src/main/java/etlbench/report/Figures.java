@@ -3,6 +3,7 @@ package etlbench.report;
 import static java.util.stream.Collectors.toMap;
 
 import etlbench.progress.Units;
+import etlbench.results.Crash;
 import etlbench.results.MethodResult;
 import etlbench.results.Results;
 import etlbench.results.Sample;
@@ -61,6 +62,13 @@ record Figures(MethodResult method, Optional<Standing> standing) {
 
     String ranked(Function<Standing, Object> figure) {
         return standing.map(figure).map(Object::toString).orElse("");
+    }
+
+    String crash(Function<Crash, Object> figure) {
+        return Optional.ofNullable(method.crash())
+                .map(figure)
+                .map(Object::toString)
+                .orElse("");
     }
 
     String runs() {

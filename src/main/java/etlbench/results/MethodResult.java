@@ -13,28 +13,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything measured of one method.
  *
+ * @param needs the programs and privileges that it cannot do without
  * @param checkpoint the method's own claim
  * @param easiness an opinion, from 1 to 5
  * @param notRun why it has no trials, if it was never going to
+ * @param crash null without a crash test
  */
 public record MethodResult(
         String name,
         String description,
         @Nullable String version,
+        List<String> needs,
         boolean checkpoint,
         @Nullable Integer easiness,
         @Nullable Status notRun,
-        List<Trial> trials) {
+        List<Trial> trials,
+        @Nullable Crash crash) {
 
     public MethodResult with(Trial trial) {
         return new MethodResult(
                 name,
                 description,
                 version,
+                needs,
                 checkpoint,
                 easiness,
                 notRun,
-                Stream.concat(trials.stream(), Stream.of(trial)).toList());
+                Stream.concat(trials.stream(), Stream.of(trial)).toList(),
+                crash);
+    }
+
+    public MethodResult with(Crash tested) {
+        return new MethodResult(name, description, version, needs, checkpoint, easiness, notRun, trials, tested);
     }
 
     /** One failed trial fails the method. Otherwise one verified trial passes it. */

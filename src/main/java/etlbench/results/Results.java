@@ -2,6 +2,8 @@ package etlbench.results;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** One benchmark: where it ran, on what, and every trial. This is also the layout of the JSON file. */
 public record Results(
@@ -28,19 +30,19 @@ public record Results(
     /** Where a trial is ended. */
     public record Limits(long timeoutSeconds, long memoryBytes) {}
 
-    public Results with(String method, Trial trial) {
-        return new Results(
-                formatVersion,
-                startedAt,
-                benchVersion,
-                machine,
-                source,
-                target,
-                input,
-                limits,
-                methods.stream()
-                        .map(result -> result.name().equals(method) ? result.with(trial) : result)
-                        .toList());
+    public Optional<MethodResult> method(String name) {
+        return methods.stream().filter(method -> method.name().equals(name)).findFirst();
+    }
+
+    /** With one method's result changed. */
+    public Results with(String name, UnaryOperator<MethodResult> change) {
+        return with(methods.stream()
+                .map(method -> method.name().equals(name) ? change.apply(method) : method)
+                .toList());
+    }
+
+    public Results with(List<MethodResult> others) {
+        return new Results(formatVersion, startedAt, benchVersion, machine, source, target, input, limits, others);
     }
 
     public long count(Status.Kind kind) {

@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 
 class ScheduleTest {
     private static Trial trial(Status status, double seconds) {
-        return new Trial(1, status, seconds, 0, 0, null, null, null, null, 0, null, List.of(), null);
+        return new Trial(
+                1, status, seconds, 0L, List.of(), 0.0, null, null, null, null, 0, null, null, List.of(), null);
     }
 
     @Test

@@ -33,6 +33,7 @@ class ReportsTest {
                         status,
                         seconds[index],
                         (long) mebibytes << 20,
+                        List.of(1L << 20, (long) mebibytes << 20),
                         0.5,
                         null,
                         1.25,
@@ -40,10 +41,12 @@ class ReportsTest {
                         32_610_714L,
                         1000,
                         status.failed() ? 999L : 1000L,
+                        65536L,
                         status.failed() ? List.of("public.t has 999 of 1,000 rows") : List.of(),
                         null))
                 .toList();
-        return new MethodResult(name, "a method", null, false, 3, seconds.length == 0 ? status : null, trials);
+        return new MethodResult(
+                name, "a method", null, List.of(), false, 3, seconds.length == 0 ? status : null, trials, null);
     }
 
     private static Results results(String startedAt) {

@@ -132,10 +132,15 @@ public final class Bench {
 
     /** Each method's newest status in the CSV file. */
     public Map<String, String> statuses() {
-        Map<String, String> statuses = new TreeMap<>();
+        return column("status");
+    }
+
+    /** Each method's newest value in a column of the CSV file. */
+    public Map<String, String> column(String name) {
+        Map<String, String> values = new TreeMap<>();
         CsvReader.builder()
                 .ofNamedCsvRecord(read("benchmark_report.csv"))
-                .forEach(row -> statuses.put(row.getField("method"), row.getField("status")));
-        return statuses;
+                .forEach(row -> values.put(row.getField("method"), row.getField(name)));
+        return values;
     }
 }

@@ -1,5 +1,6 @@
 package etlbench.harness.process;
 
+import etlbench.postgres.Programs;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Set;
@@ -23,6 +24,14 @@ interface ProcessTree {
 
     /** The members at the last look. */
     Collection<Long> members();
+
+    /** Stops every member where it is. Killed one by one, the last of a pipeline might see its input end, and commit. */
+    default void freeze() {
+        sampleMemory();
+        ProcessBuilder command = new ProcessBuilder("sh", "-c", "kill -STOP \"$@\"", "sh");
+        members().forEach(pid -> command.command().add(pid.toString()));
+        Programs.run(command);
+    }
 
     /** Ends every member. They may fork while this runs, so it looks again until none is left. */
     default void kill() {

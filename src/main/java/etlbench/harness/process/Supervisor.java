@@ -6,10 +6,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.function.DoubleConsumer;
+import java.util.function.DoublePredicate;
 import java.util.function.Function;
 
 /** Runs a command under a clock and a memory limit. However that ends, nothing of it is left running. */
@@ -36,10 +38,10 @@ public final class Supervisor {
 
     /**
      * @param log both output streams are appended to it
-     * @param ticks told the seconds so far, at every sample
+     * @param carryOn told the seconds so far, at every sample; when it says no, the whole tree is killed at once
      */
     public Measurement run(
-            ProcessBuilder command, Path log, double timeoutSeconds, long memoryLimitBytes, DoubleConsumer ticks) {
+            ProcessBuilder command, Path log, double timeoutSeconds, long memoryLimitBytes, DoublePredicate carryOn) {
         String mark = UUID.randomUUID().toString();
         command.environment().put(MARK_VARIABLE, mark);
         command.redirectInput(new File("/dev/null"))
@@ -52,17 +54,20 @@ public final class Supervisor {
             process = command.start();
         } catch (IOException e) {
             Folders.replace(log, e.getMessage() + "\n");
-            return new Measurement(Measurement.Ending.EXITED, CANNOT_START, 0, 0, 0, Set.of());
+            return new Measurement(Measurement.Ending.EXITED, CANNOT_START, 0, List.of(), 0, Set.of());
         }
         try {
             tree.add(process.pid());
-            long peak = 0;
+            List<Long> samples = new ArrayList<>();
             Measurement.Ending ending = null;
             while (ending == null) {
-                peak = Math.max(peak, tree.sampleMemory());
-                ticks.accept(secondsSince(start));
-                if (peak > memoryLimitBytes) {
+                long memory = tree.sampleMemory();
+                samples.add(memory);
+                if (memory > memoryLimitBytes) {
                     ending = Measurement.Ending.OUT_OF_MEMORY;
+                } else if (!carryOn.test(secondsSince(start))) {
+                    tree.freeze();
+                    ending = Measurement.Ending.KILLED;
                 } else if (process.waitFor(SAMPLE_MILLISECONDS, TimeUnit.MILLISECONDS)) {
                     // This wakes at the exit itself, so the clock is finer than the samples.
                     ending = Measurement.Ending.EXITED;
@@ -76,7 +81,8 @@ public final class Supervisor {
                 // A terminal signals the method and us together. Wait for ours, which is no failure of the method.
                 Thread.sleep(500);
             }
-            return new Measurement(ending, process.exitValue(), seconds, peak, tree.cpuSeconds(), tree.loadedFiles());
+            return new Measurement(
+                    ending, process.exitValue(), seconds, samples, tree.cpuSeconds(), tree.loadedFiles());
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
         } finally {

@@ -32,7 +32,7 @@ class SupervisorTest {
                 folder.resolve("log"),
                 timeout,
                 limitMebibytes * MEBIBYTE,
-                seconds -> {});
+                seconds -> true);
     }
 
     /** dd fills its buffer, and holds it while the pipe is full. */
@@ -98,7 +98,7 @@ class SupervisorTest {
     @Test
     void aProgramThatCannotStartIsAnExitCode() throws IOException {
         Measurement measurement = new Supervisor()
-                .run(new ProcessBuilder("no-such-program"), folder.resolve("log"), 1, MEBIBYTE, seconds -> {});
+                .run(new ProcessBuilder("no-such-program"), folder.resolve("log"), 1, MEBIBYTE, seconds -> true);
         assertThat(measurement.exitCode()).isEqualTo(127);
         assertThat(Files.readString(folder.resolve("log"))).contains("no-such-program");
     }
