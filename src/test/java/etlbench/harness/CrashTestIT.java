@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The crash test against plugins of each kind. */
 class CrashTestIT {
-    // A plugin commits 40% of the rows and then sends the rest. In its second run of three, it waits part-way to be killed.
+    // A plugin commits 40% of the rows and then sends the rest. In its second run of three, it waits part-way to be
+    // killed.
     private static final String STEPS = """
             echo >> runs; run=$(wc -l < runs)
             rows() { on_source "COPY (SELECT * FROM t WHERE id > $1 AND id <= $2) TO STDOUT"; }
@@ -110,7 +111,8 @@ class CrashTestIT {
         assertThat(bench.column("checkpoint")).containsEntry("boasts", "true").containsEntry("resumes", "false");
         assertThat(bench.column("crash_rewritten"))
                 .containsEntry("boasts", "1.00")
-                .containsEntry("resumes", "0.60").containsEntry("gives_up", "0.00");
+                .containsEntry("resumes", "0.60")
+                .containsEntry("gives_up", "0.00");
         assertThat(crashes.get("doubles").get("reason").asText()).isEqualTo("public.t has 140,000 of 100,000 rows");
         assertThat(bench.read(crashes.get("locks").get("log").asText())).contains("File exists");
     }
@@ -125,11 +127,7 @@ class CrashTestIT {
     @Test
     void ourResumableMethodsResumeAndOneStreamStartsOver() {
         plugin("unused", "");
-        crashes(
-                table(1_500_000, ""),
-                TestServer.target().admin(),
-                0,
-                "copy_chunked,copy_parallel,copy_binary");
+        crashes(table(1_500_000, ""), TestServer.target().admin(), 0, "copy_chunked,copy_parallel,copy_binary");
         assertThat(bench.column("crash"))
                 .isEqualTo(Map.of("copy_chunked", "RESUMES", "copy_parallel", "RESUMES", "copy_binary", "RESTARTS"));
     }
