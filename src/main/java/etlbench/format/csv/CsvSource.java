@@ -1,0 +1,148 @@
+package etlbench.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import etlbench.format.Batch;
+import etlbench.format.Field;
+import etlbench.format.Source;
+import etlbench.progress.Units;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts CSV into batches of whole records. That is quick, and leaves the parsing to whichever thread takes a batch. */
+public final class CsvSource implements Source {
+    private final InputStream utf8;
+    private final CsvOptions options;
+    private final DoubleSupplier share;
+    private final CsvLayout layout;
+    private byte[] bytes = new byte[0];
+    private int start;
+    private int length;
+    private boolean ended;
+    private long records;
+
+    /**
+     * @param expected whether a text is the name of a column that the caller looks for
+     * @param share how much of the input has been read
+     */
+    public CsvSource(InputStream input, CsvOptions options, Predicate<String> expected, DoubleSupplier share)
+            throws IOException {
+        this.utf8 = inUtf8(input, options.encoding());
+        this.options = options;
+        this.share = share;
+        // Most files are small, and a folder may hold thousands.
+        fill(1 << 16);
+        wholeRecords(options.delimiter() == null ? ',' : options.delimiter());
+        this.layout = CsvLayout.of(bytes, length, ended, options, expected);
+        if (Stream.concat(layout.title().stream(), layout.names().stream()).anyMatch(text -> text.contains("\0"))) {
+            throw new IOException("it is not CSV, Parquet or HDF5. If it is text in UTF-16, pass --encoding");
+        }
+        if (layout.names().stream().anyMatch(name -> name.contains("\uFFFD"))) {
+            throw new IOException("its header " + CsvBatch.NOT_UTF_8);
+        }
+        start = layout.dataOffset();
+    }
+
+    private static InputStream inUtf8(InputStream input, Charset encoding) throws IOException {
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(input)
+                .setInclude(true)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : encoding;
+        return charset.equals(UTF_8)
+                ? marked
+                : ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(marked, charset.newDecoder()))
+                        .setCharset(UTF_8)
+                        .get();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return layout.names().stream()
+                .map(name -> new Field(name, Field.UNTYPED))
+                .toList();
+    }
+
+    @Override
+    public @Nullable Batch next(int[] wanted) throws IOException {
+        if (!ended) {
+            fill(Math.max(BATCH_BYTES, length - start));
+        }
+        RecordBoundaries.Span span = wholeRecords(layout.delimiter());
+        if (span.records() == 0 || layout.names().isEmpty()) {
+            return null;
+        }
+        records += span.records();
+        if (span.unclosedQuote()) {
+            throw new IOException(
+                    "record " + Units.count(records) + " opens a quote that is never closed. Is the file cut short?");
+        }
+        Batch batch = new CsvBatch(bytes, start, span.end(), span.records(), layout, wanted, options.nullText());
+        start = span.end();
+        return batch;
+    }
+
+    /** Reads on until the buffer holds at least one whole record, or all that is left. */
+    private RecordBoundaries.Span wholeRecords(char delimiter) throws IOException {
+        while (true) {
+            RecordBoundaries.Span span = new RecordBoundaries((byte) delimiter).scan(bytes, start, length, ended);
+            if (span.records() > 0 || ended) {
+                return span;
+            }
+            if (length - start >= LONGEST_RECORD_BYTES) {
+                throw new IOException("record " + Units.count(records + 1) + " is longer than the limit of "
+                        + Units.bytes(LONGEST_RECORD_BYTES) + ". Is a quote left open?");
+            }
+            fill(Math.min(LONGEST_RECORD_BYTES, 2 * bytes.length));
+        }
+    }
+
+    /** Moves what is left into a new buffer, since the last batch still has the old one, and reads more. */
+    private void fill(int capacity) throws IOException {
+        bytes = Arrays.copyOfRange(bytes, start, start + capacity);
+        length -= start;
+        start = 0;
+        try {
+            length += utf8.readNBytes(bytes, length, capacity - length);
+        } catch (CharacterCodingException e) {
+            throw new IOException("it is not valid " + options.encoding() + ". Pass its --encoding", e);
+        }
+        ended = length < capacity;
+    }
+
+    @Override
+    public double share() {
+        return share.getAsDouble();
+    }
+
+    @Override
+    public List<List<String>> samples() {
+        return layout.samples();
+    }
+
+    @Override
+    public List<String> notes() {
+        return layout.title().isEmpty()
+                ? List.of()
+                : List.of("took " + Units.count(layout.title().size(), "line") + " above the header for a title");
+    }
+
+    @Override
+    public void close() throws IOException {
+        utf8.close();
+    }
+}

@@ -1,0 +1,115 @@
+package etlbench.format.parquet;
+
+import etlbench.format.Batch;
+import etlbench.format.ColumnBatch;
+import etlbench.format.Field;
+import etlbench.format.Source;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.column.impl.ColumnReaderImpl;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file. It holds one page of each wanted column at a time, however large a row group is. */
+public final class ParquetSource implements Source {
+    /** A batch is weighed after this many rows at most, since a dictionary hides how large they are. */
+    private static final int LONGEST_STEP = 128;
+
+    private final FileChannel file;
+    private final Footer footer;
+    private final List<Node> nodes;
+    private final Iterator<RowGroup> rowGroups;
+    private final long rows;
+    private long rowsRead;
+    private long leftInRowGroup;
+
+    /** It closes the channel when it is closed. */
+    public ParquetSource(FileChannel file) throws IOException {
+        this.file = file;
+        this.footer = Footer.read(file);
+        this.nodes = footer.schema().getFields().stream()
+                .map(field -> new Node(field, null))
+                .toList();
+        this.rowGroups = footer.rowGroups().stream()
+                .filter(group -> group.getNum_rows() > 0)
+                .iterator();
+        this.rows = footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
+    }
+
+    @Override
+    public List<Field> fields() {
+        List<Field> fields = new ArrayList<>();
+        for (int index = 0; index < nodes.size(); index++) {
+            String name = footer.schema().getFieldName(index);
+            String type = nodes.get(index).sqlType();
+            fields.add(new Field(name, type, name.equals("__index_level_0__") && type.equals("bigint")));
+        }
+        return fields;
+    }
+
+    @Override
+    public @Nullable Batch next(int[] wanted) throws IOException {
+        if (leftInRowGroup == 0) {
+            if (!rowGroups.hasNext()) {
+                return null;
+            }
+            open(rowGroups.next(), wanted);
+        }
+        int capacity = (int) Math.min(leftInRowGroup, 1 + BATCH_BYTES / Node.VALUE_BYTES / wanted.length);
+        List<Vector> vectors = Arrays.stream(wanted)
+                .mapToObj(field -> new Vector(nodes.get(field), capacity))
+                .toList();
+        int size = 0;
+        for (long bytes = 0; size < capacity && bytes < BATCH_BYTES; ) {
+            int end = Math.min(capacity, size + Math.min(size + 1, LONGEST_STEP));
+            for (Vector vector : vectors) {
+                bytes += vector.read(size, end);
+            }
+            size = end;
+        }
+        leftInRowGroup -= size;
+        rowsRead += size;
+        return new ColumnBatch(size, vectors.stream().map(Vector::values).toList());
+    }
+
+    private void open(RowGroup rowGroup, int[] wanted) throws IOException {
+        Iterator<ColumnChunk> chunks = rowGroup.getColumns().iterator();
+        for (int field = 0; field < nodes.size(); field++) {
+            for (Node leaf : nodes.get(field).leaves()) {
+                ColumnChunk chunk = chunks.next();
+                if (Arrays.binarySearch(wanted, field) < 0) {
+                    continue;
+                }
+                if (chunk.isSetCrypto_metadata()
+                        || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
+                    throw new IOException("columns that are encrypted, or kept in another file, are not supported");
+                }
+                if (chunk.getMeta_data().getNum_values() < rowGroup.getNum_rows()) {
+                    throw new IOException("a column has fewer values than its row group has rows");
+                }
+                leaf.readFrom(new ColumnReaderImpl(
+                        leaf.descriptor(),
+                        new Pages(file, chunk.getMeta_data()),
+                        new PrimitiveConverter() {},
+                        footer.writer()));
+            }
+        }
+        leftInRowGroup = rowGroup.getNum_rows();
+    }
+
+    @Override
+    public double share() {
+        return (double) rowsRead / Math.max(1, rows);
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,76 @@
+package etlbench.sink.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A buffer that grows, in network byte order. */
+final class Bytes {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    byte[] array = new byte[1 << 12];
+    int length;
+
+    private void reserve(int more) {
+        if (more > array.length - length) {
+            array = Arrays.copyOf(array, Math.max(length + more, array.length + array.length / 2));
+        }
+    }
+
+    void put(int octet) {
+        reserve(1);
+        array[length++] = (byte) octet;
+    }
+
+    void putShort(int value) {
+        put(value >> 8);
+        put(value);
+    }
+
+    void putInt(int value) {
+        reserve(Integer.BYTES);
+        setInt(length, value);
+        length += Integer.BYTES;
+    }
+
+    void setInt(int position, int value) {
+        INTS.set(array, position, value);
+    }
+
+    void putLong(long value) {
+        reserve(Long.BYTES);
+        LONGS.set(array, length, value);
+        length += Long.BYTES;
+    }
+
+    void put(byte[] bytes) {
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, array, length, bytes.length);
+        length += bytes.length;
+    }
+
+    /** Writes UTF-8, and refuses what PostgreSQL's text cannot hold. */
+    void putText(char[] characters, int offset, int count) {
+        reserve(count);
+        int ascii = 0;
+        for (; ascii < count && (char) (characters[offset + ascii] - 1) < 0x7F; ascii++) {
+            array[length + ascii] = (byte) characters[offset + ascii];
+        }
+        length += ascii;
+        if (ascii < count) {
+            String rest = new String(characters, offset + ascii, count - ascii);
+            if (rest.indexOf('\0') >= 0) {
+                throw new Misfit("holds a NUL character, which PostgreSQL's text cannot");
+            }
+            byte[] utf8 = rest.getBytes(UTF_8);
+            if (!new String(utf8, UTF_8).equals(rest)) {
+                throw new Misfit("holds half of a surrogate pair");
+            }
+            put(utf8);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+package etlbench.sink.encode;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one date or time as people write it, and never guesses whether the day or the month comes first. */
+final class Dates {
+    private static final List<String> MONTHS =
+            List.of("january february march april may june july august september october november december".split(" "));
+    private static final Pattern YEAR_LAST = Pattern.compile("(\\d\\d?)[-/.](\\d\\d?)[-/.]\\d{4}\\b.*");
+    private static final long SECOND = 1_000_000_000;
+
+    private final char[] text;
+    private final int end;
+    private int at;
+    /** How many digits the last number had. A month's name has none. */
+    private int digits;
+
+    Dates(char[] text, int offset, int length) {
+        this.text = text;
+        this.at = offset;
+        this.end = offset + length;
+        skipSpaces();
+    }
+
+    static Optional<Spelling.DateOrder> provenOrder(String text) {
+        Matcher date = YEAR_LAST.matcher(text);
+        return date.matches()
+                ? provenOrder(Integer.parseInt(date.group(1)), Integer.parseInt(date.group(2)))
+                : Optional.empty();
+    }
+
+    private static Optional<Spelling.DateOrder> provenOrder(int first, int second) {
+        return (first > 12) == (second > 12)
+                ? Optional.empty()
+                : Optional.of(first > 12 ? Spelling.DateOrder.DMY : Spelling.DateOrder.MDY);
+    }
+
+    /** The whole text as a time of day, in nanoseconds. */
+    long timeOfDay() {
+        long time = time();
+        return at == end ? time : fail("a time of day");
+    }
+
+    /** The whole text as a date, with any time and zone after it. */
+    Moment moment(Spelling.DateOrder order) {
+        if (!isDigit()) {
+            boolean past = word("-infinity");
+            if ((past || word("infinity")) && at == end) {
+                return new Moment(past ? Long.MIN_VALUE : Long.MAX_VALUE, Moment.NO_TIME, null);
+            }
+        }
+        int[] date = date(order);
+        boolean timed = take('T');
+        take(',');
+        skipSpaces();
+        long time = timed || isDigit() ? time() : Moment.NO_TIME;
+        try {
+            ZoneId zone = time == Moment.NO_TIME ? null : zone();
+            boolean before = word("bc");
+            if (at < end || date[0] == 0) {
+                fail("a date");
+            }
+            long day = LocalDate.of(before ? 1 - date[0] : date[0], date[1], date[2])
+                    .toEpochDay();
+            return new Moment(day - Moment.EPOCH_DAY, time, zone);
+        } catch (DateTimeException e) {
+            throw new Misfit("is not a date that exists, or has an unknown zone");
+        }
+    }
+
+    /** The year, the month and the day. */
+    private int[] date(Spelling.DateOrder order) {
+        int first = part();
+        int firstDigits = digits;
+        if (digits == 8) {
+            return new int[] {first / 10_000, first / 100 % 100, first % 100};
+        }
+        int second = nextPart();
+        int secondDigits = digits;
+        int third = nextPart();
+        if (firstDigits >= 4 && secondDigits <= 2 && (digits == 1 || digits == 2)) {
+            return new int[] {first, second, third};
+        }
+        if (firstDigits > 2 || secondDigits > 2 || firstDigits + secondDigits == 0 || (digits != 2 && digits != 4)) {
+            fail("a date");
+        }
+        if (digits == 2 && order == Spelling.DateOrder.YMD && firstDigits == 2) {
+            return new int[] {inCentury(first), second, third};
+        }
+        boolean stated = order == Spelling.DateOrder.DMY || order == Spelling.DateOrder.MDY;
+        boolean named = firstDigits == 0 || secondDigits == 0;
+        if (!stated && (digits == 2 || (!named && first != second && first <= 12 && second <= 12))) {
+            throw Misfit.ambiguous("depends on the order of day, month and year. Pass --date-order dmy, mdy or ymd");
+        }
+        boolean dayFirst = named ? secondDigits == 0 : stated ? order == Spelling.DateOrder.DMY : first > 12;
+        return new int[] {digits == 2 ? inCentury(third) : third, dayFirst ? second : first, dayFirst ? first : second};
+    }
+
+    /** PostgreSQL's rule: the year that is nearest to 2020. */
+    private static int inCentury(int year) {
+        return year + (year < 70 ? 2000 : 1900);
+    }
+
+    private int nextPart() {
+        int start = at;
+        if (!take('-') && !take('/') && !take('.')) {
+            take(',');
+        }
+        skipSpaces();
+        return at > start ? part() : fail("a date");
+    }
+
+    private int part() {
+        if (isDigit()) {
+            return number();
+        }
+        digits = 0;
+        for (int month = 0; month < MONTHS.size(); month++) {
+            if (letters(MONTHS.get(month))
+                    || (month == 8 && letters("sept"))
+                    || letters(MONTHS.get(month).substring(0, 3))) {
+                return month + 1;
+            }
+        }
+        return fail("a date");
+    }
+
+    private long time() {
+        int hour = number();
+        int minute = digits <= 2 && take(':') ? twoDigits() : fail("a time");
+        boolean exact = take(':');
+        int second = exact ? twoDigits() : 0;
+        long fraction = 0;
+        if (exact && take('.')) {
+            for (long unit = SECOND / 10; isDigit(); unit /= 10) {
+                int digit = text[at++] - '0';
+                fraction += unit == 0 && digit > 0 ? fail("a time in whole nanoseconds") : digit * unit;
+            }
+        }
+        skipSpaces();
+        boolean afternoon = word("pm");
+        if (afternoon || word("am")) {
+            hour = hour > 12 ? fail("a time") : hour % 12 + (afternoon ? 12 : 0);
+        }
+        long time = ((hour * 60L + minute) * 60 + second) * SECOND + fraction;
+        return minute > 59 || second > 60 || time > Moment.DAY_NANOSECONDS ? fail("a time") : time;
+    }
+
+    /** Abbreviations such as CST stand for several zones, so only offsets and the names of places count. */
+    private @Nullable ZoneId zone() {
+        if (at == end) {
+            return null;
+        }
+        if (word("z") || word("utc") || word("gmt")) {
+            return ZoneOffset.UTC;
+        }
+        int sign = take('+') ? 1 : take('-') ? -1 : 0;
+        if (sign != 0) {
+            int hours = number();
+            int minutes = digits == 4 ? hours % 100 : 0;
+            hours = digits == 4 ? hours / 100 : hours > 15 || digits > 2 ? fail("a time") : hours;
+            minutes = digits <= 2 && take(':') ? twoDigits() : minutes;
+            int seconds = take(':') ? twoDigits() : 0;
+            skipSpaces();
+            return ZoneOffset.ofHoursMinutesSeconds(sign * hours, sign * minutes, sign * seconds);
+        }
+        String name = new String(text, at, end - at).split(" ", 2)[0];
+        return name.contains("/") && word(name.toLowerCase(Locale.ROOT)) ? ZoneId.of(name) : null;
+    }
+
+    private int twoDigits() {
+        int number = number();
+        return digits == 2 ? number : fail("a time");
+    }
+
+    private int number() {
+        int number = 0;
+        for (digits = 0; isDigit() && digits < 9; digits++) {
+            number = number * 10 + text[at++] - '0';
+        }
+        return digits > 0 ? number : fail("a time");
+    }
+
+    private boolean isDigit() {
+        return at < end && text[at] >= '0' && text[at] <= '9';
+    }
+
+    private boolean take(char character) {
+        boolean found = at < end && text[at] == character;
+        at += found ? 1 : 0;
+        return found;
+    }
+
+    /** Takes these letters in either case. */
+    private boolean letters(String lowerCase) {
+        for (int index = 0; index < lowerCase.length(); index++) {
+            if (at + index == end || Character.toLowerCase(text[at + index]) != lowerCase.charAt(index)) {
+                return false;
+            }
+        }
+        at += lowerCase.length();
+        return true;
+    }
+
+    private boolean word(String lowerCase) {
+        boolean found = letters(lowerCase);
+        skipSpaces();
+        return found;
+    }
+
+    private void skipSpaces() {
+        while (at < end && Character.isWhitespace(text[at])) {
+            at++;
+        }
+    }
+
+    private static int fail(String expected) {
+        throw new Misfit("is not " + expected + " in a spelling that bench knows");
+    }
+}

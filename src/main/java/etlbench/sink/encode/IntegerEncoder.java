@@ -1,0 +1,73 @@
+package etlbench.sink.encode;
+
+import java.math.BigDecimal;
+
+/** smallint, integer and bigint. */
+final class IntegerEncoder extends Encoder {
+    private static final int SAFE_DIGITS = 18;
+
+    private final String type;
+    private final int bytes;
+    private final Spelling.Decimal decimal;
+
+    IntegerEncoder(String type, int bytes, Spelling spelling) {
+        this.type = type;
+        this.bytes = bytes;
+        this.decimal = spelling.decimal();
+    }
+
+    @Override
+    void integer(long value, Wire wire) {
+        int unused = Long.SIZE - Byte.SIZE * bytes;
+        if (value << unused >> unused != value) {
+            throw doesNotFit();
+        }
+        wire.integer(value, bytes);
+    }
+
+    @Override
+    void parse(char[] characters, int offset, int length, Wire wire) {
+        int end = offset + length;
+        int start = characters[offset] == '-' ? offset + 1 : offset;
+        long value = 0;
+        int at = start;
+        for (; at < end && (char) (characters[at] - '0') <= 9; at++) {
+            value = value * 10 + (characters[at] - '0');
+        }
+        if (at == end && at > start && at - start <= SAFE_DIGITS) {
+            integer(start > offset ? -value : value, wire);
+            return;
+        }
+        String plain = Numbers.plain(new String(characters, offset, length), decimal);
+        if (Numbers.isBeyondNumbers(plain)) {
+            real(Double.parseDouble(plain), wire);
+        } else {
+            typed(Numbers.decimal(plain), wire);
+        }
+    }
+
+    @Override
+    void typed(Object value, Wire wire) {
+        if (value instanceof Boolean truth) {
+            integer(truth ? 1 : 0, wire);
+        } else if (value instanceof BigDecimal number) {
+            try {
+                integer(number.longValueExact(), wire);
+            } catch (ArithmeticException e) {
+                throw doesNotFit();
+            }
+        } else if (value instanceof Double || value instanceof Float) {
+            double number = ((Number) value).doubleValue();
+            if (number != Math.rint(number) || number >= 0x1p63 || number < -0x1p63) {
+                throw doesNotFit();
+            }
+            integer((long) number, wire);
+        } else {
+            throw Numbers.notANumber();
+        }
+    }
+
+    private Misfit doesNotFit() {
+        return new Misfit("does not fit " + type);
+    }
+}

@@ -1,0 +1,155 @@
+package etlbench.sink.encode;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The types that take few words. */
+final class SimpleEncoders {
+    private SimpleEncoders() {}
+
+    static final class Truth extends Encoder {
+        @Override
+        void parse(char[] characters, int offset, int length, Wire wire) {
+            switch (new String(characters, offset, length).strip().toLowerCase(Locale.ROOT)) {
+                case "t", "tr", "tru", "true", "y", "ye", "yes", "on", "1", "1.0" -> wire.bool(true);
+                case "f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0", "0.0" -> wire.bool(false);
+                default -> throw new Misfit("is neither true nor false");
+            }
+        }
+
+        @Override
+        void typed(Object value, Wire wire) {
+            if (value instanceof Boolean truth) {
+                wire.bool(truth);
+            } else {
+                value(Texts.of(value), wire);
+            }
+        }
+    }
+
+    static final class Identifier extends Encoder {
+        @Override
+        void parse(char[] characters, int offset, int length, Wire wire) {
+            String text = new String(characters, offset, length).strip();
+            String digits = (text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : text)
+                    .replace("-", "");
+            try {
+                typed(HexFormat.of().parseHex(digits), wire);
+            } catch (IllegalArgumentException e) {
+                throw notAnIdentifier();
+            }
+        }
+
+        @Override
+        void typed(Object value, Wire wire) {
+            if (value instanceof UUID identifier) {
+                wire.uuid(identifier);
+            } else if (value instanceof byte[] bytes && bytes.length == 2 * Long.BYTES) {
+                ByteBuffer halves = ByteBuffer.wrap(bytes);
+                wire.uuid(new UUID(halves.getLong(), halves.getLong()));
+            } else {
+                throw notAnIdentifier();
+            }
+        }
+
+        private static Misfit notAnIdentifier() {
+            return new Misfit("is not a UUID");
+        }
+    }
+
+    /** bytea. Text is read as the server reads it: in hex after {@code \x}, or as itself with escapes. */
+    static final class Binary extends Encoder {
+        private static final Pattern ESCAPE = Pattern.compile("\\\\(\\\\|[0-3][0-7][0-7])?");
+
+        @Override
+        void text(char[] characters, int offset, int length, Wire wire) {
+            parse(characters, offset, length, wire);
+        }
+
+        @Override
+        void parse(char[] characters, int offset, int length, Wire wire) {
+            String text = new String(characters, offset, length);
+            try {
+                wire.bytes(text.startsWith("\\x") ? HexFormat.of().parseHex(text, 2, length) : unescaped(text));
+            } catch (IllegalArgumentException e) {
+                throw new Misfit("is not bytea in hex or with escapes");
+            }
+        }
+
+        private static byte[] unescaped(String text) {
+            return ESCAPE.matcher(new String(text.getBytes(UTF_8), ISO_8859_1))
+                    .replaceAll(escape -> Matcher.quoteReplacement(
+                            "\\".equals(escape.group(1))
+                                    ? "\\"
+                                    : Character.toString(Integer.parseInt(escape.group(1), 8))))
+                    .getBytes(ISO_8859_1);
+        }
+
+        @Override
+        void typed(Object value, Wire wire) {
+            if (!(value instanceof byte[] bytes)) {
+                throw new Misfit("is not bytes");
+            }
+            wire.bytes(bytes);
+        }
+    }
+
+    /** Text must be JSON already, which the server checks. Anything else becomes JSON. */
+    static final class Json extends Encoder {
+        private final boolean jsonb;
+
+        Json(boolean jsonb) {
+            this.jsonb = jsonb;
+        }
+
+        @Override
+        void parse(char[] characters, int offset, int length, Wire wire) {
+            if (jsonb) {
+                wire.jsonb(new String(characters, offset, length));
+            } else {
+                wire.text(characters, offset, length);
+            }
+        }
+
+        @Override
+        void typed(Object value, Wire wire) {
+            value(value instanceof byte[] bytes ? TextEncoder.decoded(bytes) : Texts.json(value), wire);
+        }
+    }
+
+    /** Every other type: the server's input function reads the value's text. */
+    static final class ForTheServer extends Encoder {
+        @Override
+        boolean isBinary() {
+            return false;
+        }
+
+        @Override
+        void text(char[] characters, int offset, int length, Wire wire) {
+            // Some of them, such as citext and hstore, have an empty value.
+            parse(characters, offset, length, wire);
+        }
+
+        @Override
+        void parse(char[] characters, int offset, int length, Wire wire) {
+            wire.text(characters, offset, length);
+        }
+
+        @Override
+        void typed(Object value, Wire wire) {
+            if (value instanceof Duration duration && duration.toNanosPart() % 1000 != 0) {
+                throw new Misfit("has finer fractions of a second than interval keeps");
+            }
+            // PostGIS reads well-known binary in hex.
+            value(value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Texts.of(value), wire);
+        }
+    }
+}
