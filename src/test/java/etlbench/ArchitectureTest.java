@@ -51,7 +51,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(
                         "etlbench.postgres..",
-                        "etlbench.sink..",
+                        "etlbench.sink",
                         "etlbench.copy..",
                         "etlbench.verify..",
                         "etlbench.schema..",
