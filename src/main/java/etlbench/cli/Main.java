@@ -33,6 +33,7 @@ public final class Main {
             "test-etl",
             "copy",
             "verify",
+            "load",
             "list",
             "check-deps",
             "build-all",
@@ -100,6 +101,7 @@ public final class Main {
             case "test-etl" -> new TestEtlCommand();
             case "copy" -> new CopyCommand();
             case "verify" -> new VerifyCommand();
+            case "load" -> new LoadCommand();
             case "list" -> new ListCommand();
             case "check-deps" -> new CheckDepsCommand();
             case "build-all" -> new BuildAllCommand();

@@ -106,6 +106,19 @@ public final class Crew implements AutoCloseable {
         }
     }
 
+    /** Workers that have no source. */
+    public Crew(Endpoint target, int size) {
+        try {
+            Threads.run(size, index -> sessions.add(Session.open(target, Side.TARGET)), () -> {});
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        sessions.forEach(session -> members.add(new Member(session, session)));
+        this.holder = sessions.get(0);
+        this.snapshot = "";
+    }
+
     /** A worker for each core, and more where they wait for a network, within a quarter of the connections that are free. */
     public static int defaultSize(Session source, Session target) {
         ServerFacts from = source.facts();

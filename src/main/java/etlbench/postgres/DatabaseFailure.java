@@ -55,6 +55,12 @@ public final class DatabaseFailure extends Failure {
         return is("23505") || is("23P01");
     }
 
+    /** Whether the server refused a value or a row: its input function, a constraint or a trigger did. */
+    public boolean isAboutRows() {
+        // Some types, PostGIS's among them, report bad input as a syntax error or an internal one.
+        return is("22") || is("23") || is("54") || is("P0") || is("42601") || is("XX000");
+    }
+
     /** Whether the SQLSTATE is this one, or in this class. */
     public boolean is(String statePrefix) {
         return state.startsWith(statePrefix);

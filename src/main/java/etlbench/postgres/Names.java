@@ -4,7 +4,6 @@ import etlbench.failure.Failure;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -60,9 +59,23 @@ public final class Names {
      * shell takes the quotes off {@code "Album"}.
      */
     public static List<Long> resolve(Session session, List<String> names) {
-        if (names.isEmpty()) {
-            return List.of();
+        Set<Long> oids = new LinkedHashSet<>();
+        List<Optional<Long>> found = names.isEmpty() ? List.of() : lookUp(session, names);
+        for (int index = 0; index < names.size(); index++) {
+            String name = names.get(index);
+            oids.add(found.get(index)
+                    .orElseThrow(() -> Failure.refused("There is no table " + name + " in " + session.endpoint()
+                            + ". Check the name, or put its schema in front.")));
         }
+        return List.copyOf(oids);
+    }
+
+    /** The same for one name that may not exist. */
+    public static Optional<Long> find(Session session, String name) {
+        return lookUp(session, List.of(name)).get(0);
+    }
+
+    private static List<Optional<Long>> lookUp(Session session, List<String> names) {
         List<String> schemas = new ArrayList<>();
         List<String> relations = new ArrayList<>();
         for (String name : names) {
@@ -83,15 +96,11 @@ public final class Names {
                 row -> found.put(row.getInt(1) - 1, row.getLong(2)));
         session.flush();
         int readings = schemas.size() / names.size();
-        Set<Long> oids = new LinkedHashSet<>();
+        List<Optional<Long>> oids = new ArrayList<>();
         for (int index = 0; index < names.size(); index++) {
-            Map.Entry<Integer, Long> first = found.ceilingEntry(index * readings);
-            if (first == null || first.getKey() / readings != index) {
-                throw Failure.refused("There is no table " + names.get(index) + " in " + session.endpoint()
-                        + ". Check the name, or put its schema in front.");
-            }
-            oids.add(first.getValue());
+            oids.add(found.subMap(index * readings, (index + 1) * readings).values().stream()
+                    .findFirst());
         }
-        return List.copyOf(oids);
+        return oids;
     }
 }

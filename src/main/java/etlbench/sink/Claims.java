@@ -46,17 +46,19 @@ public record Claims(Ledger ledger) {
                                 "SELECT min(relation) FROM " + other.schema() + ".claim WHERE relation = ANY ("
                                         + Sql.texts(tables) + ")",
                                 row -> row.getString(1))
-                        .ifPresent(
-                                table -> conflicts.add(
-                                        Names.parse(table)
-                                                        .map(TableName::toString)
-                                                        .orElse(table)
-                                                + " belongs to an unfinished copy with another selection ("
-                                                + other.job()
-                                                + "). Let it end, run it again, or undo it with the same selection and --abandon."));
+                        .ifPresent(table -> conflicts.add(
+                                Names.parse(table).map(TableName::toString).orElse(table) + " belongs to an unfinished "
+                                        + advice(other)));
             }
         }
         return conflicts;
+    }
+
+    private static String advice(Ledger other) {
+        return other.job().startsWith(Ledger.LOAD)
+                ? other.job() + ". Let it end, or run it again."
+                : "copy with another selection (" + other.job()
+                        + "). Let it end, run it again, or undo it with the same selection and --abandon.";
     }
 
     /** By the SQL name of the table. */

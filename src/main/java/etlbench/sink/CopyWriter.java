@@ -41,7 +41,7 @@ public final class CopyWriter implements RowReceiver {
     }
 
     /**
-     * Writes the rows in one statement, and returns their number. A violated constraint ends the COPY and leaves the
+     * Writes the rows in one statement, and returns their number. A row that is refused ends the COPY and leaves the
      * session usable. Any other failure cuts the session off: a COPY that was ended politely would keep the rows so far,
      * and the driver hangs on one that was left open.
      */
@@ -52,7 +52,7 @@ public final class CopyWriter implements RowReceiver {
                     : copy(session, destination, rows, meter);
         } catch (SQLException e) {
             DatabaseFailure failure = DatabaseFailure.of(session.endpoint(), e);
-            if (!failure.is("23")) {
+            if (!failure.isAboutRows()) {
                 session.abort();
             }
             throw failure;

@@ -21,12 +21,15 @@ import java.util.Map;
  * @param job the job's description; the same one finds the same ledger again
  */
 public record Ledger(String job, String schema) {
+    /** How the description of a load of files starts. */
+    public static final String LOAD = "bench load into ";
+
     private static final int FORMAT_VERSION = 1;
 
     // Any role may see which tables are taken. The rest may quote keys and definitions, and stays private.
     private static final String DEFINITION = """
             CREATE SCHEMA %1$s;
-            COMMENT ON SCHEMA %1$s IS 'The progress of an unfinished copy by bench. It goes when the copy ends.';
+            COMMENT ON SCHEMA %1$s IS 'The progress of an unfinished copy or load by bench. It goes when that ends.';
             CREATE TABLE %1$s.job AS SELECT %2$d AS format_version, %3$s::text AS description, %4$s::text AS source;
             CREATE TABLE %1$s.claim (
                 relation text PRIMARY KEY, definition text NOT NULL,
@@ -67,7 +70,7 @@ public record Ledger(String job, String schema) {
         } catch (DatabaseFailure e) {
             throw e.is("55P03")
                     ? Failure.refused(
-                            "Another copy into the same tables of " + session.endpoint()
+                            "Another copy or load into the same tables of " + session.endpoint()
                                     + " is running. Wait for it, or stop it.",
                             e)
                     : e;

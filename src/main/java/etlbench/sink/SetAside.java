@@ -47,6 +47,24 @@ public record SetAside(Ledger ledger) {
         apply(session, removals);
     }
 
+    /**
+     * Foreign keys into these tables, which must come back valid.
+     *
+     * @param outwards whether those from these tables into others go too
+     */
+    public void foreignKeys(Session session, Collection<Long> tables, boolean outwards) {
+        List<Long> referred =
+                session.list("SELECT DISTINCT confrelid FROM pg_constraint WHERE contype = 'f'", row -> row.getLong(1));
+        Removals removals = find(session, "foreign-keys", referred.isEmpty() ? List.of() : tables, referred);
+        if (!outwards) {
+            session.texts("""
+                    SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname) FROM pg_constraint
+                    WHERE contype = 'f' AND conparentid = 0 AND coalesce(pg_partition_root(confrelid)::oid, confrelid) NOT IN (
+                        SELECT coalesce(pg_partition_root(t)::oid, t) FROM unnest(%s) t)""".formatted(Sql.oids(tables))).forEach(removals.steps()::remove);
+        }
+        apply(session, removals);
+    }
+
     /** Indexes, keys and exclusion constraints. One that something else rests on, or that could not be made again, stays. */
     public void indexes(Session session, Collection<Long> tables) {
         Removals removals = find(session, "indexes", tables, List.of());

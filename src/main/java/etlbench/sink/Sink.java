@@ -3,8 +3,10 @@ package etlbench.sink;
 import static java.util.Objects.requireNonNull;
 
 import etlbench.postgres.Session;
+import etlbench.postgres.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +29,14 @@ public final class Sink {
 
     /** Commits the rows together with their ledger entry, which is asked for once they are written. */
     public void commit(Destination destination, Rows rows, Supplier<Piece> piece) {
+        commit(destination.table(), () -> CopyWriter.write(session, destination, rows, meter), piece);
+    }
+
+    /** The same for rows that take more than one COPY to write. {@code writing} returns their number. */
+    public void commit(TableName table, LongSupplier writing, Supplier<Piece> piece) {
         together(() -> {
-            long written = CopyWriter.write(session, destination, rows, meter);
-            requireNonNull(entries).add(Ledger.entry(destination.table(), piece.get(), written));
+            long written = writing.getAsLong();
+            requireNonNull(entries).add(Ledger.entry(table, piece.get(), written));
         });
     }
 

@@ -68,6 +68,14 @@ public final class EncodedRows implements RowSink {
         return records[row];
     }
 
+    /** Forgets the rows after so many, and the problems among them. */
+    public void keepFirst(long rows) {
+        if (rows < count) {
+            count = (int) rows;
+            problems.removeIf(later -> later.record >= records[count]);
+        }
+    }
+
     /** All the rows, until the next batch. */
     public ByteBuffer bytes() {
         return ByteBuffer.wrap(bytes.array, 0, starts[count]);

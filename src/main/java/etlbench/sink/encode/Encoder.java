@@ -37,9 +37,9 @@ public abstract class Encoder {
             case "jsonb" -> new SimpleEncoders.Json(true);
             case "text", "character varying", "character", "bpchar" -> new TextEncoder(type, size);
             case "date" -> new TimeEncoder(TimeEncoder.Kind.DATE, size, spelling);
-            case "time without time zone" -> new TimeEncoder(TimeEncoder.Kind.TIME, size, spelling);
-            case "timestamp without time zone" -> new TimeEncoder(TimeEncoder.Kind.LOCAL, size, spelling);
-            case "timestamp with time zone" -> new TimeEncoder(TimeEncoder.Kind.ZONED, size, spelling);
+            case "time", "time without time zone" -> new TimeEncoder(TimeEncoder.Kind.TIME, size, spelling);
+            case "timestamp", "timestamp without time zone" -> new TimeEncoder(TimeEncoder.Kind.LOCAL, size, spelling);
+            case "timestamptz", "timestamp with time zone" -> new TimeEncoder(TimeEncoder.Kind.ZONED, size, spelling);
             default -> new SimpleEncoders.ForTheServer();
         };
     }

@@ -1,0 +1,193 @@
+package etlbench.cli;
+
+import etlbench.failure.Failure;
+import etlbench.format.csv.CsvOptions;
+import etlbench.load.Load;
+import etlbench.load.LoadRequest;
+import etlbench.load.LoadSummary;
+import etlbench.load.Shape;
+import etlbench.sink.encode.Spelling;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        description =
+                "Load CSV, Parquet or HDF5 files into a table, each record exactly once. After a kill, the same command continues.",
+        footer = {
+            "  bench load orders.csv --table orders",
+            "  bench load s3://sensors/2026/ --table readings --columns id,taken_at=at --set 'day=at::date'"
+        })
+final class LoadCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "A file, folder or glob; s3://bucket/prefix; or - for standard input.")
+    private List<String> files = List.of();
+
+    @Option(
+            names = "--table",
+            paramLabel = "T",
+            description =
+                    "Created if it is missing. Without it, each frame of an HDF5 file goes to the table of its name.")
+    private @Nullable String table;
+
+    @Option(
+            names = "--columns",
+            paramLabel = "A,B=C",
+            split = ",",
+            hideParamSyntax = true,
+            description =
+                    "Load only these of the file's columns; B goes to the table's C. With --no-header, the names of the fields in order.")
+    private List<String> columns = new ArrayList<>();
+
+    @Option(
+            names = "--set",
+            paramLabel = "'COLUMN=SQL'",
+            description = "Change or derive a value, with an expression over the file's columns. Repeatable.")
+    private List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--key", paramLabel = "FRAME", description = "A frame of an HDF5 file, or a glob. Repeatable.")
+    private List<String> keys = new ArrayList<>();
+
+    @Option(names = "--overwrite", description = "Replace the table's rows. If the load fails, they stay.")
+    private boolean overwrite;
+
+    @Option(
+            names = "--rejects",
+            paramLabel = "FILE",
+            description =
+                    "Add bad records to this CSV file, with their reasons, and load the rest. The exit code is then 1.")
+    private @Nullable Path rejects;
+
+    @Option(
+            names = "--jobs",
+            paramLabel = "N",
+            converter = Quantities.Count.class,
+            description = "Workers. Default: by the cores and the free connections, at most 8.")
+    private @Nullable Integer jobs;
+
+    @Option(names = "--no-header", description = "CSV: the first row is data.")
+    private boolean noHeader;
+
+    @Option(
+            names = "--delimiter",
+            paramLabel = "CHAR",
+            description = "CSV: one character, or tab. Default: whichever of , ; | and tab the file uses.")
+    private @Nullable String delimiter;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "CSV: such as windows-1252. Default: UTF-8, or what a byte order mark says.")
+    private String encoding = "UTF-8";
+
+    @Option(
+            names = "--null",
+            paramLabel = "TEXT",
+            description = "CSV: what stands for NULL when it is not quoted. Default: nothing.")
+    private String nullText = "";
+
+    @Option(
+            names = "--date-order",
+            paramLabel = "ORDER",
+            description = "dmy, mdy or ymd, for dates such as 03/04/2024.")
+    private @Nullable String dateOrder;
+
+    @Option(names = "--decimal", paramLabel = "MARK", description = "A point or a comma, for numbers such as 1,234.")
+    private @Nullable String decimal;
+
+    @Mixin
+    private ConnectionOptions connections;
+
+    @Override
+    public Integer call() {
+        Shape shape = new Shape(
+                columns.stream().map(LoadCommand::pick).toList(),
+                assignments.stream().map(LoadCommand::assignment).toList(),
+                new CsvOptions(!noHeader, delimiter(), encoding(), nullText),
+                decimal(),
+                dateOrder());
+        LoadRequest request = new LoadRequest(
+                connections.target(),
+                files,
+                Optional.ofNullable(table),
+                keys,
+                shape,
+                overwrite,
+                Optional.ofNullable(rejects),
+                jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs));
+        long start = System.nanoTime();
+        LoadSummary summary = new Load(request, Terminal.STDERR).run();
+        Terminal.STDERR.result(LoadText.summary(summary, request.rejects(), (System.nanoTime() - start) / 1e9));
+        return summary.rejected() == 0 ? Main.DONE : Main.FAILED;
+    }
+
+    private static Shape.Pick pick(String written) {
+        String[] names = written.split("=", 2);
+        if (Stream.of(names).anyMatch(String::isBlank)) {
+            throw Failure.refused("--columns takes names such as a,b=c, and '" + written + "' is not one.");
+        }
+        return new Shape.Pick(names[0].strip(), names.length == 1 ? null : names[1].strip());
+    }
+
+    private static Shape.Assignment assignment(String written) {
+        String[] sides = written.split("=", 2);
+        if (sides.length < 2 || sides[0].isBlank() || sides[1].isBlank()) {
+            throw Failure.refused(
+                    "--set takes a column, an equals sign and an SQL expression, such as 'total=price * 2'.");
+        }
+        return new Shape.Assignment(sides[0].strip(), sides[1]);
+    }
+
+    private @Nullable Character delimiter() {
+        if (delimiter == null) {
+            return null;
+        }
+        String character = delimiter.matches("(?i)tab|\\\\t") ? "\t" : delimiter;
+        if (!character.matches("[\\p{ASCII}&&[^\"\\r\\n]]")) {
+            throw Failure.refused("--delimiter takes tab, or one ASCII character other than a quote or a line break.");
+        }
+        return character.charAt(0);
+    }
+
+    private Charset encoding() {
+        try {
+            // PostgreSQL's names for the Windows code pages.
+            return Charset.forName(encoding.replaceFirst("(?i)^win(?=\\d)", "windows-"));
+        } catch (IllegalArgumentException e) {
+            throw Failure.refused(
+                    "There is no encoding " + encoding + ". Try UTF-8, UTF-16, latin1 or windows-1252.", e);
+        }
+    }
+
+    private Spelling.Decimal decimal() {
+        return decimal == null
+                ? Spelling.Decimal.UNKNOWN
+                : switch (decimal.toLowerCase(Locale.ROOT)) {
+                    case ".", "point" -> Spelling.Decimal.POINT;
+                    case ",", "comma" -> Spelling.Decimal.COMMA;
+                    default -> throw Failure.refused("--decimal takes a point or a comma.");
+                };
+    }
+
+    private Spelling.DateOrder dateOrder() {
+        if (dateOrder != null && !dateOrder.matches("(?i)dmy|mdy|ymd")) {
+            throw Failure.refused("--date-order takes dmy, mdy or ymd.");
+        }
+        return dateOrder == null
+                ? Spelling.DateOrder.UNKNOWN
+                : Spelling.DateOrder.valueOf(dateOrder.toUpperCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,139 @@
+package etlbench.load;
+
+import static java.util.stream.Collectors.joining;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Session;
+import etlbench.progress.Progress;
+import etlbench.sink.Ledger;
+import etlbench.sink.SetAside;
+import etlbench.sink.Step;
+import etlbench.sink.Steps;
+import etlbench.sink.encode.EncodedRows;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads through one session, in the files' order, with every constraint in force. Each file is one transaction, unless
+ * the caller has begun one for them all. Other threads parse ahead.
+ */
+final class Append implements Conveyor.Receiver {
+    /** One session takes rows no faster than this many threads parse them. */
+    static final int MOST_THREADS = 3;
+
+    private final Setting setting;
+    private final Session session;
+    private final @Nullable Rejects rejects;
+    private final Delivery delivery;
+    private final List<Shipment> uncommitted = new ArrayList<>();
+    private boolean commitsEachFile;
+    private boolean begun;
+
+    Append(Setting setting, Session session, @Nullable Rejects rejects) {
+        this.setting = setting;
+        this.session = session;
+        this.rejects = rejects;
+        this.delivery = new Delivery(session, rejects == null);
+    }
+
+    void eachFileAlone(int threads) {
+        commitsEachFile = true;
+        run(threads);
+    }
+
+    /**
+     * Replaces the tables' rows in one transaction.
+     *
+     * @param keepIndexes so that a duplicate is met at its record, and not when the index is built
+     */
+    void overwrite(int threads, Ledger ledger, boolean keepIndexes, Progress progress) {
+        List<Target> targets = setting.targets();
+        boolean movable = targets.stream().allMatch(Target::movable);
+        session.execute("BEGIN");
+        if (movable) {
+            ledger.create(session, "");
+            new SetAside(ledger).foreignKeys(session, setting.heaps(), false);
+            new SetAside(ledger)
+                    .indexes(
+                            session,
+                            keepIndexes || rejects != null || targets.stream().anyMatch(Target::watched)
+                                    ? List.of()
+                                    : setting.heaps());
+        }
+        session.execute("TRUNCATE "
+                + targets.stream().map(target -> target.table().from()).collect(joining(", ")));
+        targets.forEach(target -> setting.history(target).forget(session));
+        run(threads);
+        if (movable) {
+            progress.status("Indexing");
+            session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+            Steps steps = new Steps(ledger);
+            EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE).forEach(phase -> steps.runAll(session, phase));
+            ledger.drop(session);
+        }
+        commit();
+    }
+
+    private void run(int threads) {
+        Conveyor.run(setting, threads, this).ifPresent(failure -> {
+            throw failure;
+        });
+    }
+
+    @Override
+    public boolean inOrder(Feed.Records records) {
+        return true;
+    }
+
+    private void begin() {
+        if (!begun) {
+            // A record can be set aside only if it is checked as it arrives.
+            session.execute((commitsEachFile ? "BEGIN;" : "")
+                    + Session.USERS_SEARCH_PATH
+                    + (rejects == null ? "" : "; SET CONSTRAINTS ALL IMMEDIATE"));
+            begun = true;
+        }
+    }
+
+    @Override
+    public void take(int thread, Feed.Records records, EncodedRows rows) {
+        begin();
+        Shipment shipment = records.shipment();
+        shipment.blanks.addAndGet(rows.blanks());
+        shipment.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {
+            if (rejects == null) {
+                throw new BadRecord.Stop(record);
+            }
+            rejects.add(record);
+            shipment.rejected.incrementAndGet();
+        }));
+    }
+
+    @Override
+    public void end(List<Shipment> shipments) {
+        begin();
+        try {
+            delivery.finish();
+            shipments.forEach(shipment -> shipment.record(session));
+            uncommitted.addAll(shipments);
+            if (commitsEachFile) {
+                commit();
+            }
+        } catch (DatabaseFailure e) {
+            throw e.isAboutRows() ? Failure.failed(shipments.get(0).name + ": " + Delivery.reason(e), e) : e;
+        }
+    }
+
+    private void commit() {
+        if (rejects != null) {
+            rejects.keep();
+        }
+        session.execute("COMMIT");
+        begun = false;
+        uncommitted.forEach(setting.tally()::loaded);
+        uncommitted.clear();
+    }
+}

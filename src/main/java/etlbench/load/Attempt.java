@@ -1,0 +1,138 @@
+package etlbench.load;
+
+import static etlbench.postgres.Sql.literal;
+import static java.util.stream.Collectors.joining;
+
+import etlbench.failure.Failure;
+import etlbench.load.input.Input;
+import etlbench.postgres.Crew;
+import etlbench.postgres.Session;
+import etlbench.postgres.Side;
+import etlbench.progress.Progress;
+import etlbench.sink.Claims;
+import etlbench.sink.Ledger;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One try at a load: its sessions, its lock, and the choice between filling, appending and overwriting. */
+final class Attempt implements AutoCloseable {
+    /** Below this, a load is over before setting indexes aside could pay. */
+    private static final long SMALLEST_FILL_BYTES = 1 << 20;
+
+    private final LoadRequest request;
+    private final List<Input> inputs;
+    private final Tally tally;
+    private final Progress progress;
+    private final Session control;
+    private @Nullable Crew crew;
+    private boolean setKeysAside;
+
+    Attempt(LoadRequest request, List<Input> inputs, Tally tally, Progress progress) {
+        this.request = request;
+        this.inputs = inputs;
+        this.tally = tally;
+        this.progress = progress;
+        this.control = Session.open(request.target(), Side.TARGET);
+    }
+
+    Session control() {
+        return control;
+    }
+
+    static Ledger ledger(Collection<Target> targets) {
+        return new Ledger(Ledger.LOAD
+                + targets.stream()
+                        .map(target -> target.name().toString())
+                        .distinct()
+                        .sorted()
+                        .collect(joining(", ")));
+    }
+
+    /** @param careful whether to keep every key in force, so that the record that breaks one can be named */
+    void run(Map<String, Target> byFrame, boolean careful) {
+        Setting setting = Setting.of(request, inputs, control, byFrame, tally);
+        List<Target> targets = setting.targets();
+        Ledger ledger = ledger(targets);
+        ledger.lock(control);
+        Failure.refuseIfAny(
+                "Nothing was changed",
+                new Claims(ledger)
+                        .conflicts(
+                                control,
+                                Ledger.all(control),
+                                targets.stream()
+                                        .map(target -> target.name().sql())
+                                        .toList()));
+        boolean unfinished = ledger.exists(control);
+        if (unfinished && !ledger.source(control).equals(Fill.oids(targets))) {
+            // What it had set aside belonged to a table that has been dropped.
+            ledger.drop(control);
+            unfinished = false;
+        }
+        boolean fills = !careful
+                && request.rejects().isEmpty()
+                && targets.stream().allMatch(target -> target.movable() && !target.watched())
+                && (unfinished || (isLarge() && targets.stream().allMatch(target -> target.isEmpty(control))));
+        int threads = request.jobs().orElseGet(() -> Crew.defaultSize(control, control));
+        Crew workers = connect(ledger, fills || unfinished ? threads : 1);
+        Fill fill = new Fill(setting, ledger, workers, progress);
+        if (unfinished && !((fill.inspect() || !request.overwrite()) && fills)) {
+            fill.undo();
+            fills = false;
+        }
+        if (fills || !request.overwrite()) {
+            targets.forEach(target -> setting.history(target).read(control));
+        }
+        setKeysAside = fills || (request.overwrite() && !careful);
+        if (fills) {
+            if (!unfinished) {
+                fill.begin();
+            }
+            fill.run();
+        } else {
+            try (Rejects rejects = request.rejects().map(Rejects::new).orElse(null)) {
+                Append append = new Append(setting, workers.target(), rejects);
+                if (request.overwrite()) {
+                    append.overwrite(Math.min(threads, Append.MOST_THREADS), ledger, careful || !isLarge(), progress);
+                } else {
+                    append.eachFileAlone(Math.min(threads, Append.MOST_THREADS));
+                }
+            }
+        }
+        targets.forEach(target -> target.advanceSequences(control));
+    }
+
+    private boolean isLarge() {
+        return inputs.stream().mapToLong(Input::size).sum() >= SMALLEST_FILL_BYTES;
+    }
+
+    private Crew connect(Ledger ledger, int size) {
+        Crew workers = new Crew(request.target(), size);
+        crew = workers;
+        workers.each(workers.members(), (any, member) -> {
+            ledger.enlist(member.target());
+            // For defaults and expressions, as in psql.
+            member.target().execute("SET TimeZone = " + literal(control.facts().zone()));
+        });
+        return workers;
+    }
+
+    boolean hasLock() {
+        return crew != null;
+    }
+
+    /** Whether a key that could not be built again may be why it failed. */
+    boolean setKeysAside() {
+        return setKeysAside;
+    }
+
+    @Override
+    public void close() {
+        if (crew != null) {
+            crew.close();
+        }
+        control.close();
+    }
+}

@@ -1,0 +1,161 @@
+package etlbench.load;
+
+import static etlbench.postgres.Sql.identifiers;
+import static java.util.Objects.requireNonNullElse;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Fingerprint;
+import etlbench.postgres.Session;
+import etlbench.postgres.TableName;
+import etlbench.progress.Units;
+import etlbench.sink.CopyWriter;
+import etlbench.sink.Destination;
+import etlbench.sink.encode.EncodedRows;
+import etlbench.sink.encode.Texts;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Writes encoded batches inside a session's transaction, and finds out which records the server refuses. */
+final class Delivery {
+    private static final Pattern COLUMN_IN_CONTEXT =
+            Pattern.compile("(?m)^COPY .*?, line \\d+, column (.*?)(?:: \".*)?$");
+
+    private final Session session;
+    private final boolean mayHold;
+    private final Set<String> held = new LinkedHashSet<>();
+
+    /**
+     * @param mayHold whether the rows of a table that refers to itself wait for {@link #finish}, so that a child may come
+     *     before its parent
+     */
+    Delivery(Session session, boolean mayHold) {
+        this.session = session;
+        this.mayHold = mayHold;
+    }
+
+    /** Sends the records that are good, and returns their number. The others go to {@code bad}, in order. */
+    long send(Parcel parcel, EncodedRows rows, Consumer<BadRecord> bad) {
+        Deque<EncodedRows.Problem> problems = new ArrayDeque<>(rows.problems());
+        IntConsumer reportBefore = record -> {
+            while (!problems.isEmpty() && problems.element().record() < record) {
+                bad.accept(describe(parcel, problems.remove()));
+            }
+        };
+        long sent = sendOrSplit(parcel, rows, 0, rows.count(), (row, failure) -> {
+            reportBefore.accept(rows.recordOf(row));
+            bad.accept(describe(parcel, rows.recordOf(row), failure));
+        });
+        reportBefore.accept(Integer.MAX_VALUE);
+        return sent;
+    }
+
+    /** Not every error says which row caused it, but sending halves always shows. */
+    private long sendOrSplit(
+            Parcel parcel, EncodedRows rows, int from, int to, BiConsumer<Integer, DatabaseFailure> refused) {
+        try {
+            return from == to ? 0 : session.attempt(() -> write(parcel.mapping(), rows, from, to));
+        } catch (DatabaseFailure e) {
+            if (!e.isAboutRows()) {
+                throw e;
+            }
+            if (to - from == 1) {
+                refused.accept(from, e);
+                return 0;
+            }
+        }
+        int middle = (from + to) >>> 1;
+        return sendOrSplit(parcel, rows, from, middle, refused) + sendOrSplit(parcel, rows, middle, to, refused);
+    }
+
+    /** One COPY, with no savepoint. Rows that expressions must see go through a temporary table. */
+    long write(Mapping mapping, EncodedRows rows, int from, int to) {
+        Target target = mapping.target();
+        List<String> columns =
+                mapping.arrivals().stream().map(Mapping.Arrival::name).toList();
+        boolean hold = mayHold && target.parents().contains(target.oid());
+        if (!mapping.computes() && !hold) {
+            return CopyWriter.write(
+                    session,
+                    new Destination(target.name(), columns, rows.format()),
+                    rows.slice(from, to),
+                    CopyWriter.Meter.NONE);
+        }
+        String definitions = Mapping.Arrival.definitions(mapping.arrivals());
+        TableName stage = new TableName("pg_temp", "bench_" + Fingerprint.of(target.name() + definitions));
+        session.defer("CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (" + definitions + ")");
+        long written = CopyWriter.write(
+                session, new Destination(stage, columns, rows.format()), rows.slice(from, to), CopyWriter.Meter.NONE);
+        String moving = "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s; TRUNCATE %4$s"
+                .formatted(
+                        target.name().sql(),
+                        identifiers(List.copyOf(mapping.values().keySet())),
+                        String.join(", ", mapping.values().values()),
+                        stage.sql());
+        if (hold) {
+            held.add(moving);
+        } else {
+            session.execute(moving);
+        }
+        return written;
+    }
+
+    /** Ends a file. */
+    void finish() {
+        held.forEach(session::execute);
+        held.clear();
+    }
+
+    private static BadRecord describe(Parcel parcel, EncodedRows.Problem problem) {
+        String column = problem.column() < 0
+                ? ""
+                : parcel.mapping().arrivals().get(problem.column()).name();
+        BadRecord record = parcel.bad(problem.record(), column, problem.reason());
+        if (problem.ambiguous()) {
+            throw Failure.refused(record.file() + ", record " + Units.count(record.number()) + ", column " + column
+                    + ": " + problem.reason());
+        }
+        return record;
+    }
+
+    private static BadRecord describe(Parcel parcel, int index, DatabaseFailure failure) {
+        ServerErrorMessage server = server(failure).orElseThrow(() -> failure);
+        Matcher context = COLUMN_IN_CONTEXT.matcher(requireNonNullElse(server.getWhere(), ""));
+        String column = context.find() ? context.group(1) : requireNonNullElse(server.getColumn(), "");
+        // Without a detail, the server's words may not show the value.
+        return parcel.bad(
+                index,
+                column,
+                reason(failure)
+                        + (server.getDetail() == null
+                                ? ". The record is "
+                                        + Texts.quoted(
+                                                Rejects.line(parcel.batch().record(index)))
+                                : ""));
+    }
+
+    /** The server's message with its detail, which names the key or the row. */
+    static String reason(DatabaseFailure failure) {
+        return server(failure)
+                .map(server -> server.getMessage() + (server.getDetail() == null ? "" : ". " + server.getDetail()))
+                .orElse(failure.getMessage());
+    }
+
+    private static Optional<ServerErrorMessage> server(Throwable failure) {
+        if (failure instanceof PSQLException error) {
+            return Optional.ofNullable(error.getServerErrorMessage());
+        }
+        return Optional.ofNullable(failure.getCause()).flatMap(Delivery::server);
+    }
+}

@@ -1,0 +1,191 @@
+package etlbench.load;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.Crew;
+import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.Session;
+import etlbench.progress.Progress;
+import etlbench.sink.Claims;
+import etlbench.sink.CopyWriter;
+import etlbench.sink.Ledger;
+import etlbench.sink.Piece;
+import etlbench.sink.Pieces;
+import etlbench.sink.SetAside;
+import etlbench.sink.Sink;
+import etlbench.sink.Steps;
+import etlbench.sink.encode.EncodedRows;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Loads tables that start empty, on all workers at once and with indexes and foreign keys set aside. Each batch commits
+ * with its ledger entry, so a killed load continues in the middle of a file. At the end, the rows of any file that did
+ * not finish are taken out again.
+ */
+final class Fill implements Conveyor.Receiver {
+    private final Setting setting;
+    private final Ledger ledger;
+    private final Crew crew;
+    private final Progress progress;
+    private final Set<Piece> sent = new HashSet<>();
+    private final List<Shipment> finished = new ArrayList<>();
+
+    Fill(Setting setting, Ledger ledger, Crew crew, Progress progress) {
+        this.setting = setting;
+        this.ledger = ledger;
+        this.crew = crew;
+        this.progress = progress;
+    }
+
+    void begin() {
+        Session session = crew.target();
+        session.transaction(() -> {
+            ledger.create(session, oids(setting.targets()));
+            new Claims(ledger)
+                    .add(
+                            session,
+                            setting.targets().stream()
+                                    .collect(toMap(target -> target.name().sql(), target -> "")));
+        });
+    }
+
+    /** What the ledger knows its tables by, since one may be dropped and made anew. */
+    static String oids(List<Target> targets) {
+        return targets.stream().map(Target::oid).sorted().toList().toString();
+    }
+
+    /**
+     * Checks that the rows of an earlier attempt are as it left them, and says whether the tables hold no others.
+     * A table that has been emptied, by a user or by a crash if it is unlogged, starts again.
+     */
+    boolean inspect() {
+        Session session = crew.target();
+        boolean alone = true;
+        for (Target target : setting.targets()) {
+            Pieces.Census census = new Pieces(ledger, target.table()).census(session, Set.of());
+            if (census.present() == census.recorded()) {
+                alone &= census.all() == census.present();
+            } else if (census.all() == 0 || setting.request().overwrite()) {
+                new Claims(ledger).empty(session, target.table());
+            } else {
+                throw Failure.refused("The rows that an unfinished load put into " + target.name()
+                        + " have been changed since, so it cannot continue. Empty the table, or pass --overwrite.");
+            }
+        }
+        return alone;
+    }
+
+    void run() {
+        setAside();
+        ledger.pieces(crew.target()).values().forEach(sent::addAll);
+        if (!sent.isEmpty()) {
+            progress.note("Continuing an unfinished load.");
+        }
+        Optional<Failure> failure = Conveyor.run(setting, crew.members().size(), this);
+        // Trouble with the server says nothing against the rows so far.
+        if (failure.isEmpty() || !(failure.get() instanceof DatabaseFailure)) {
+            end();
+        }
+        failure.ifPresent(first -> {
+            throw first;
+        });
+    }
+
+    private void setAside() {
+        new SetAside(ledger).foreignKeys(crew.target(), setting.heaps(), true);
+        new SetAside(ledger).indexes(crew.target(), setting.heaps());
+    }
+
+    private Piece piece(Feed.Records records) {
+        Parcel parcel = records.parcel();
+        return new Piece(
+                records.shipment().origin(parcel.part(), setting.request().shape()),
+                Long.toString(parcel.first()),
+                Long.toString(parcel.first() + parcel.batch().size()));
+    }
+
+    @Override
+    public boolean wants(Feed.Records records) {
+        return !sent.contains(piece(records));
+    }
+
+    @Override
+    public boolean inOrder(Feed.Records records) {
+        return records.parcel().mapping().isNumbered();
+    }
+
+    @Override
+    public void take(int thread, Feed.Records records, EncodedRows rows) {
+        Session session = crew.members().get(thread).target();
+        Delivery delivery = new Delivery(session, false);
+        Parcel parcel = records.parcel();
+        Runnable findBadRecord = () -> session.withUsersSearchPath(() -> delivery.send(parcel, rows, BadRecord.REFUSE));
+        if (!rows.problems().isEmpty()) {
+            findBadRecord.run();
+        }
+        try {
+            new Sink(session, ledger, CopyWriter.Meter.NONE)
+                    .commit(
+                            records.shipment().target.name(),
+                            () -> delivery.write(parcel.mapping(), rows, 0, rows.count()),
+                            () -> piece(records));
+        } catch (DatabaseFailure e) {
+            if (e.isAboutRows()) {
+                session.execute("ROLLBACK");
+                findBadRecord.run();
+            }
+            throw e;
+        }
+        records.shipment().blanks.addAndGet(rows.blanks());
+        setting.tally().advance();
+    }
+
+    @Override
+    public void end(List<Shipment> shipments) {
+        finished.addAll(shipments);
+    }
+
+    /** Keeps the files that finished, puts the indexes back, and ends the job. */
+    void end() {
+        Session session = crew.target();
+        Map<Shipment, List<String>> origins = new HashMap<>();
+        finished.forEach(shipment -> origins.put(
+                shipment,
+                shipment.parts.stream()
+                        .map(part -> shipment.origin(part, setting.request().shape()))
+                        .toList()));
+        Set<String> kept = origins.values().stream().flatMap(List::stream).collect(toSet());
+        if (sent.stream().anyMatch(piece -> !kept.contains(piece.origin()))) {
+            setting.tally()
+                    .note(
+                            "the rows that an unfinished load had sent were taken out again, where their file or the options have changed since");
+        }
+        Map<String, Long> rows = new HashMap<>();
+        for (Target target : setting.targets()) {
+            rows.putAll(new Pieces(ledger, target.table()).keepOnly(session, kept));
+        }
+        new Steps(ledger).restore(crew, progress);
+        origins.forEach((shipment, own) -> shipment.rows.set(
+                own.stream().mapToLong(origin -> rows.getOrDefault(origin, 0L)).sum()));
+        session.transaction(() -> {
+            ledger.notes(session).forEach(setting.tally()::note);
+            finished.forEach(shipment -> shipment.record(session));
+            ledger.drop(session);
+        });
+        finished.forEach(setting.tally()::loaded);
+    }
+
+    /** Takes out all that the ledger knows of, and ends the job. */
+    void undo() {
+        setAside();
+        end();
+    }
+}

@@ -1,0 +1,115 @@
+package etlbench.load;
+
+import etlbench.failure.Failure;
+import etlbench.load.input.Content;
+import etlbench.load.input.Downloads;
+import etlbench.load.input.Input;
+import etlbench.load.input.Part;
+import etlbench.progress.Units;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Goes through the inputs, and says for each what it brings that its table does not hold yet. */
+final class Manifest implements AutoCloseable {
+    private final Setting setting;
+    private final List<Input> inputs = new ArrayList<>();
+    private final Set<List<?>> seen = new HashSet<>();
+    private final Downloads downloads;
+    private int next;
+    private String stamp = "";
+
+    Manifest(Setting setting) {
+        this.setting = setting;
+        // A file that is known by its stamp need not be fetched or read.
+        Target only = setting.targets().get(0);
+        for (Input input : setting.inputs()) {
+            setting.history(only).from(input.address()).stream()
+                    .filter(entry -> entry.frame().isEmpty() && entry.stamp().equals(input.stamp()))
+                    .findAny()
+                    .ifPresentOrElse(
+                            entry -> setting.tally().skipped(input.name(), only, entry), () -> inputs.add(input));
+        }
+        this.downloads = new Downloads(inputs);
+    }
+
+    List<Input> inputs() {
+        return inputs;
+    }
+
+    boolean hasNext() {
+        return next < inputs.size();
+    }
+
+    Input current() {
+        return inputs.get(next - 1);
+    }
+
+    /** Those of the next file. The one before it can no longer be read. */
+    List<Shipment> next() {
+        Input input = inputs.get(next++);
+        Path file = downloads.next();
+        stamp = input.stamp();
+        List<Part> parts = setting.request().parts(input, file);
+        Content content = Content.of(input.name(), file, Long.MAX_VALUE);
+        List<Shipment> shipments = new ArrayList<>();
+        for (List<Part> together :
+                parts.get(0).isFrame() ? parts.stream().map(List::of).toList() : List.of(parts)) {
+            Part first = together.get(0);
+            Target target = setting.target(first);
+            History history = setting.history(target);
+            String frame = first.isFrame() ? first.member() : "";
+            String name = first.isFrame() ? first.name() : input.name();
+            History.Entry identity = new History.Entry(content, frame, input.address(), stamp, 0, 0);
+            Optional<History.Entry> earlier = history.find(content, frame);
+            if (earlier.isPresent() || !seen.add(List.of(content, frame))) {
+                setting.tally().skipped(name, target, earlier.orElse(identity));
+                continue;
+            }
+            Shipment shipment = new Shipment(name, target, together, identity, history);
+            history.from(input.address()).stream()
+                    .filter(entry -> entry.frame().equals(frame) && entry.rows() > 0)
+                    .reduce((older, newer) -> newer)
+                    .ifPresent(entry -> compare(shipment, entry, file, content));
+            shipments.add(shipment);
+        }
+        shipments.sort(Comparator.comparingInt(shipment -> setting.targets().indexOf(shipment.target)));
+        return shipments;
+    }
+
+    /** A name may be used again for new data. A file that has grown or been mended would double rows. */
+    private static void compare(Shipment shipment, History.Entry earlier, Path file, Content content) {
+        String held = Units.count(earlier.rows(), "row");
+        long before = earlier.content().bytes();
+        String change = earlier.rejected() > 0
+                ? "has changed since it was loaded with rejects"
+                : before < content.bytes()
+                                && Content.of(shipment.name, file, before).equals(earlier.content())
+                        ? "has grown since it was loaded"
+                        : "";
+        if (!change.isEmpty()) {
+            throw Failure.refused(
+                    shipment.name + " " + change + ", and loading it again would double the " + held + " that "
+                            + shipment.target.name()
+                            + " has from it. Put the records that are new into a file of another name and load that, or replace all rows with --overwrite.");
+        }
+        shipment.notes.add(
+                "has changed since it was last loaded, and counts as a new file. The " + held + " of that load stay");
+    }
+
+    /** Once the current file has been read to its end. */
+    void requireUnchanged() {
+        if (!current().stamp().equals(stamp)) {
+            throw Failure.failed(current().name() + " changed while it was being read.");
+        }
+    }
+
+    @Override
+    public void close() {
+        downloads.close();
+    }
+}

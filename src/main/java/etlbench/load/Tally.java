@@ -1,0 +1,69 @@
+package etlbench.load;
+
+import etlbench.progress.Progress;
+import etlbench.progress.Units;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a load has done for good, over all its attempts, and how far it has come. */
+final class Tally {
+    private final Progress progress;
+    private final Map<String, LoadSummary.Entry> entries = new LinkedHashMap<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private long steps;
+    private long rows;
+
+    Tally(Progress progress) {
+        this.progress = progress;
+    }
+
+    synchronized void loaded(Shipment shipment) {
+        advance();
+        entries.put(
+                shipment.name,
+                new LoadSummary.Entry(
+                        shipment.name, shipment.target.name(), shipment.rows.get(), shipment.rejected.get(), false));
+        shipment.notes.forEach(note -> note(shipment.name + ": " + note));
+        if (shipment.blanks.get() > 0) {
+            note(shipment.name + ": passed over " + Units.count(shipment.blanks.get(), "row")
+                    + " with nothing in any field");
+        }
+    }
+
+    synchronized void skipped(String name, Target target, History.Entry earlier) {
+        entries.putIfAbsent(name, new LoadSummary.Entry(name, target.name(), earlier.rows(), earlier.rejected(), true));
+    }
+
+    synchronized void note(String line) {
+        notes.add(line);
+    }
+
+    /** An attempt counts its rows from nothing. */
+    synchronized void begin() {
+        rows = 0;
+    }
+
+    /** @param share of all the input, from 0 to 1 */
+    synchronized void sent(Parcel parcel, double share) {
+
+        rows += parcel.batch().size();
+        progress.status(() -> "Loading: " + Units.count(rows, "record") + ", " + (int) (100 * share) + "%, "
+                + parcel.part().name());
+    }
+
+    /** Something has been committed. */
+    synchronized void advance() {
+        steps++;
+    }
+
+    synchronized long steps() {
+        return steps;
+    }
+
+    synchronized LoadSummary summary() {
+        return new LoadSummary(List.copyOf(entries.values()), List.copyOf(notes));
+    }
+}
