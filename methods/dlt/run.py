@@ -16,9 +16,11 @@ os.environ.update(
     RUNTIME__DLTHUB_TELEMETRY="false",
     # The default convention would rename the table and its columns to snake case.
     SCHEMA__NAMING="direct",
-    # The files are local and read once. Several of them load in parallel, and a restart skips those that are done.
+    # The files are local and read once.
     DATA_WRITER__DISABLE_COMPRESSION="true",
-    DATA_WRITER__FILE_MAX_ITEMS="500000",
+    # A restart skips the files that were loaded, so they are small, and only as many are under way as there are cores.
+    DATA_WRITER__FILE_MAX_ITEMS="100000",
+    LOAD__WORKERS=str(os.cpu_count()),
 )
 
 source = connect(job.source_url)

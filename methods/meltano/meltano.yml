@@ -14,8 +14,6 @@ plugins:
       settings:
         - {name: sqlalchemy_url, sensitive: true}
         - {name: filter_schemas, kind: array}
-      metadata:
-        '*': {replication-method: FULL_TABLE}
   loaders:
     - name: target-postgres
       namespace: target_postgres

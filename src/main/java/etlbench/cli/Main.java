@@ -31,6 +31,8 @@ public final class Main {
     private static final List<String> COMMANDS = List.of(
             "test-all",
             "test-etl",
+            "report",
+            "compare",
             "copy",
             "verify",
             "load",
@@ -99,6 +101,8 @@ public final class Main {
         return switch (name) {
             case "test-all" -> new TestAllCommand();
             case "test-etl" -> new TestEtlCommand();
+            case "report" -> new ReportCommand();
+            case "compare" -> new CompareCommand();
             case "copy" -> new CopyCommand();
             case "verify" -> new VerifyCommand();
             case "load" -> new LoadCommand();

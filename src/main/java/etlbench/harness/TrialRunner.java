@@ -187,12 +187,11 @@ record TrialRunner(
     }
 
     private Status failure(Measurement measurement) {
-        return Status.fail(
-                switch (measurement.ending()) {
-                    case TIMED_OUT -> "timeout " + limits.timeoutSeconds() + "s";
-                    case OUT_OF_MEMORY -> "out of memory";
-                    case EXITED, KILLED -> "exit code " + measurement.exitCode();
-                });
+        return switch (measurement.ending()) {
+            case TIMED_OUT -> Status.fail("timeout " + limits.timeoutSeconds() + "s");
+            case OUT_OF_MEMORY -> Status.OUT_OF_MEMORY;
+            case EXITED, KILLED -> Status.fail("exit code " + measurement.exitCode());
+        };
     }
 
     /** Lets a method finish its build on a tiny table, between two scratch databases. */

@@ -29,10 +29,7 @@ record CsvHistory(char separator, List<List<String>> title, List<String> header,
         try {
             return parse(Files.exists(file) ? Files.readString(file) : "");
         } catch (IOException | CsvParseException e) {
-            throw Failure.refused(
-                    "Cannot add to " + file
-                            + ", which is not readable as CSV in UTF-8. Save it so, move it away, or pass --out.",
-                    e);
+            throw Failure.refused(file + " is not readable as CSV in UTF-8. Save it so, or move it away.", e);
         }
     }
 

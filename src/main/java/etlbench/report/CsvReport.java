@@ -16,6 +16,7 @@ import java.util.function.BiFunction;
 final class CsvReport {
     static final int FORMAT_VERSION = 1;
     static final String RUN_COLUMN = "started_at";
+    private static final String FORMULA = "(?s)\\s*[=+@-].*";
 
     private record Column(String name, BiFunction<Results, Figures, String> cell) {}
 
@@ -24,7 +25,7 @@ final class CsvReport {
             new Column("dataset", (results, figures) -> text(results.input().dataset())),
             new Column("duration_s", (results, figures) -> figures.seconds(Sample::median, 3)),
             new Column("image_size", (results, figures) -> figures.size().replace(" ", "")),
-            new Column("peak_mem_mib", (results, figures) -> figures.mebibytes(Trial::peakMemoryBytes)),
+            new Column("peak_mem_mib", (results, figures) -> figures.medianMebibytes(Trial::peakMemoryBytes)),
             new Column(
                     "source_count",
                     (results, figures) -> figures.rows(Trial::sourceRows)
@@ -52,7 +53,7 @@ final class CsvReport {
             new Column("wal_bytes", (results, figures) -> figures.median(Trial::walBytes, 0)),
             new Column(
                     "checkpoint",
-                    (results, figures) -> Boolean.toString(figures.method().checkpoint())),
+                    (results, figures) -> Objects.toString(figures.method().checkpoint(), "")),
             new Column("crash", (results, figures) -> figures.crash(Crash::verdict)),
             new Column(
                     "crash_rewritten",
@@ -85,6 +86,11 @@ final class CsvReport {
 
     /** A spreadsheet would run a cell that starts like a formula. */
     private static String text(String value) {
-        return value.matches("(?s)\\s*[=+@-].*") ? "'" + value : value;
+        return value.matches(FORMULA) ? "'" + value : value;
+    }
+
+    /** The reverse of {@link #text}. */
+    static String unguarded(String cell) {
+        return cell.matches("'" + FORMULA) ? cell.substring(1) : cell;
     }
 }

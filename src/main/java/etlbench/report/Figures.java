@@ -29,6 +29,18 @@ record Figures(MethodResult method, Optional<Standing> standing) {
                 .toList();
     }
 
+    static String duration(double seconds) {
+        return seconds < 100 ? Units.decimal(seconds, 2) + " s" : Units.seconds(seconds);
+    }
+
+    static String mebibytes(double bytes) {
+        return Units.decimal(bytes / MEBIBYTE, 1);
+    }
+
+    static String ratio(double ratio) {
+        return Units.decimal(ratio, 2) + "x";
+    }
+
     String seconds(Function<Sample, Double> statistic, int places) {
         return method.sample(Trial::seconds)
                 .map(statistic)
@@ -40,17 +52,22 @@ record Figures(MethodResult method, Optional<Standing> standing) {
         return method.median(figure).map(value -> Units.decimal(value, places)).orElse("");
     }
 
-    String mebibytes(Function<Trial, @Nullable Number> figure) {
-        return method.median(figure)
-                .map(bytes -> Units.decimal(bytes / MEBIBYTE, 1))
-                .orElse("");
+    /** Empty after a single run. */
+    String range() {
+        return method.decidingTrials().size() > 1 ? seconds(Sample::least, 2) + "-" + seconds(Sample::most, 2) : "";
+    }
+
+    String medianMebibytes(Function<Trial, @Nullable Number> figure) {
+        return method.median(figure).map(Figures::mebibytes).orElse("");
     }
 
     /** The largest, since a short run can end before a library has been seen. */
+    Optional<Double> installedBytes() {
+        return method.sample(Trial::installedBytes).map(Sample::most);
+    }
+
     String size() {
-        return method.sample(Trial::installedBytes)
-                .map(sizes -> Units.bytes(sizes.most()))
-                .orElse("N/A");
+        return installedBytes().map(Units::bytes).orElse("N/A");
     }
 
     /** A count from the last deciding trial, since a median of counts need not be one. */

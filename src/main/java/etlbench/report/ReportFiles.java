@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 
 /** The files of one benchmark in the user's folder. */
@@ -23,9 +24,15 @@ public final class ReportFiles {
 
     /** Refuses now what would otherwise fail after the first trial. */
     public ReportFiles(Path folder, Instant startedAt) {
-        this.folder = folder.toAbsolutePath().normalize();
+        this.folder = writable(folder);
         this.time = FILE_TIME.format(startedAt);
-        Path existing = this.folder.resolve("results");
+        CsvHistory.read(history());
+    }
+
+    /** The folder's full path, or a refusal. */
+    public static Path writable(Path given) {
+        Path folder = given.toAbsolutePath().normalize();
+        Path existing = folder.resolve("results");
         while (!Files.exists(existing)) {
             existing = requireNonNull(existing.getParent());
         }
@@ -33,7 +40,7 @@ public final class ReportFiles {
             throw Failure.refused(
                     "Cannot write the reports in " + existing + ". Pass --out with a folder that you may write to.");
         }
-        CsvHistory.read(history());
+        return folder;
     }
 
     public Path logFolder() {
@@ -46,6 +53,7 @@ public final class ReportFiles {
         Folders.replace(folder.resolve("results/latest.json"), json);
         Folders.replace(folder.resolve("benchmark_report.txt"), TextReport.render(results));
         Folders.replace(history(), CsvHistory.read(history()).with(results));
+        Overview.of(List.of(results), Overview.Forecast.NONE).save(folder);
     }
 
     private Path history() {
@@ -54,6 +62,6 @@ public final class ReportFiles {
 
     @Override
     public String toString() {
-        return "benchmark_report.txt, benchmark_report.csv and results/" + time + ".json in " + folder;
+        return "benchmark_report.html, .md, .txt and .csv, and results/" + time + ".json with the charts, in " + folder;
     }
 }

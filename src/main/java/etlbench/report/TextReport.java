@@ -3,6 +3,7 @@ package etlbench.report;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.progress.Units;
+import etlbench.results.Crash;
 import etlbench.results.MethodResult;
 import etlbench.results.Results;
 import etlbench.results.Sample;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** {@code benchmark_report.txt}, whose ranked table is also what a benchmark prints. */
 public final class TextReport {
@@ -22,22 +24,9 @@ public final class TextReport {
     private TextReport() {}
 
     static String render(Results results) {
-        Results.Machine machine = results.machine();
-        TextTable setting = new TextTable(Set.of(0, 1), "Date:", results.startedAt());
-        setting.add("Dataset:", input(results.input()));
-        setting.add("Source:", server(results.source()));
-        setting.add("", settings(results.source()));
-        setting.add("Target:", server(results.target()));
-        setting.add("", settings(results.target()));
-        setting.add(
-                "Machine:",
-                machine.processor() + ", " + Units.count(machine.cores(), "core") + ", "
-                        + Units.bytes((double) machine.memoryBytes()) + ", " + machine.system());
-        setting.add("Versions:", "bench " + results.benchVersion() + ", " + machine.java());
-        setting.add(
-                "Limits:",
-                results.limits().timeoutSeconds() + " s and "
-                        + Units.bytes((double) results.limits().memoryBytes()) + " for a trial");
+        TextTable setting = new TextTable(Set.of(0, 1));
+        Setting.facts(results)
+                .forEach(fact -> setting.add(fact.label().isEmpty() ? "" : fact.label() + ":", fact.text()));
         return "Benchmark report\n\n" + setting + "\n" + ranking(results) + "\n"
                 + Figures.of(results).stream()
                         .map(figures -> block(figures) + "\n")
@@ -45,9 +34,9 @@ public final class TextReport {
                 + totals(results);
     }
 
-    /** The ranked table, what it is of, and which of its differences are noise. */
+    /** The ranked table, what it is of, which of its differences are noise, and what to pick. */
     public static String summary(Results results) {
-        return "Dataset " + TextTable.printable(input(results.input())) + "\n\n" + ranking(results) + "\n"
+        return "Dataset " + TextTable.printable(Setting.input(results)) + "\n\n" + ranking(results) + "\n"
                 + totals(results);
     }
 
@@ -65,16 +54,16 @@ public final class TextReport {
                 "Composite",
                 "Status");
         for (Figures figures : Figures.of(results)) {
-            boolean repeated = figures.method().decidingTrials().size() > 1;
+
             table.add(
                     figures.ranked(Standing::durationRank),
                     figures.method().name(),
                     figures.seconds(Sample::median, 2),
-                    repeated ? figures.seconds(Sample::least, 2) + "-" + figures.seconds(Sample::most, 2) : "",
+                    figures.range(),
                     figures.method().trials().isEmpty() ? "" : figures.runs(),
                     figures.ranked(standing -> Units.count(Math.round(standing.rowsPerSecond()))),
-                    figures.ranked(standing -> Units.decimal(standing.ratioToFastest(), 2) + "x"),
-                    figures.mebibytes(Trial::peakMemoryBytes),
+                    figures.ranked(standing -> Figures.ratio(standing.ratioToFastest())),
+                    figures.medianMebibytes(Trial::peakMemoryBytes),
                     figures.ranked(Standing::compositeRank),
                     figures.method().status().toString());
         }
@@ -93,7 +82,9 @@ public final class TextReport {
                         .append('\n');
             }
         }
-        return text.toString();
+        Grid crashes = MethodGrids.crashes(results);
+        return text + (crashes.rows().isEmpty() ? "" : "\n" + crashes.text()) + "\n"
+                + Answer.text(Answer.of(results, List.of()));
     }
 
     private static String block(Figures figures) {
@@ -112,11 +103,11 @@ public final class TextReport {
                                     .map(trial -> Units.decimal(trial.seconds(), 2))
                                     .collect(joining(", ")));
             line.accept("Size", figures.size());
-            line.accept("Peak memory", unit(figures.mebibytes(Trial::peakMemoryBytes), "MiB"));
+            line.accept("Peak memory", unit(figures.medianMebibytes(Trial::peakMemoryBytes), "MiB"));
             line.accept("Client CPU", unit(figures.median(Trial::clientCpuSeconds, 2), "s"));
             line.accept("Source CPU", unit(figures.median(Trial::sourceCpuSeconds, 2), "s"));
             line.accept("Target CPU", unit(figures.median(Trial::targetCpuSeconds, 2), "s"));
-            line.accept("Target WAL", unit(figures.mebibytes(Trial::walBytes), "MiB"));
+            line.accept("Target WAL", unit(figures.medianMebibytes(Trial::walBytes), "MiB"));
             line.accept(
                     "Source count",
                     figures.rows(Trial::sourceRows).map(Units::count).orElse(""));
@@ -125,33 +116,24 @@ public final class TextReport {
                     figures.rows(Trial::targetRows).map(Units::count).orElse(""));
         }
         line.accept("Validation", method.status().toString());
+        if (method.crash() != null) {
+            line.accept("After a kill", method.crash().toString());
+        }
         List<String> notes = figures.notes();
         notes.stream().limit(MOST_NOTES).forEach(note -> line.accept("Note", note));
         if (notes.size() > MOST_NOTES) {
             line.accept("Note", "and " + (notes.size() - MOST_NOTES) + " more in the JSON file");
         }
-        method.trials().stream().map(Trial::log).filter(Objects::nonNull).forEach(log -> line.accept("Log", log));
+        Stream.concat(
+                        method.trials().stream().map(Trial::log),
+                        Stream.ofNullable(method.crash()).map(Crash::log))
+                .filter(Objects::nonNull)
+                .forEach(log -> line.accept("Log", log));
         return block.toString();
     }
 
     private static String unit(String figure, String unit) {
         return figure.isEmpty() ? "" : figure + " " + unit;
-    }
-
-    private static String input(Results.Input input) {
-        return input.dataset() + ": " + Units.count(input.rows(), "row") + " in "
-                + Units.count(input.tables().size(), "table") + ", " + Units.bytes((double) input.bytes()) + " ("
-                + input.origin() + ")";
-    }
-
-    private static String server(Results.Server server) {
-        return server.endpoint() + ", PostgreSQL " + server.version();
-    }
-
-    private static String settings(Results.Server server) {
-        return server.settings().entrySet().stream()
-                .map(setting -> setting.getKey() + "=" + setting.getValue())
-                .collect(joining(" "));
     }
 
     private static String totals(Results results) {

@@ -12,19 +12,21 @@ public final class TextTable {
     private final List<List<String>> rows = new ArrayList<>();
     private final Set<Integer> leftAligned;
 
-    /** Columns are numbered from 0, and align to the right unless they are listed. */
+    /** Columns are numbered from 0, and align to the right unless they are listed. The header is optional. */
     public TextTable(Set<Integer> leftAligned, String... header) {
         this.leftAligned = leftAligned;
-        add(header);
+        if (header.length > 0) {
+            add(header);
+        }
     }
 
     public void add(String... cells) {
         rows.add(Stream.of(cells).map(TextTable::printable).toList());
     }
 
-    /** Text from a plugin or a catalog may hold line breaks and a terminal's escape codes. */
+    /** Text from a plugin or a catalog may hold line breaks, a terminal's escape codes, and what XML forbids. */
     static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", " ");
+        return text.replaceAll("[\\p{Cc}\\p{Cs}\\x{FFFE}\\x{FFFF}]", " ");
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Everything measured of one method.
  *
  * @param needs the programs and privileges that it cannot do without
- * @param checkpoint the method's own claim
+ * @param checkpoint the method's own claim; null where that was not recorded
  * @param easiness an opinion, from 1 to 5
  * @param notRun why it has no trials, if it was never going to
  * @param crash null without a crash test
@@ -24,7 +24,7 @@ public record MethodResult(
         String description,
         @Nullable String version,
         List<String> needs,
-        boolean checkpoint,
+        @Nullable Boolean checkpoint,
         @Nullable Integer easiness,
         @Nullable Status notRun,
         List<Trial> trials,
@@ -57,6 +57,25 @@ public record MethodResult(
                 .orElse(requireNonNullElse(notRun, Status.skip("not reached")));
     }
 
+    /** Whether it ran, or at least failed to build. */
+    public boolean wasTried() {
+        return status().kind() != Status.Kind.SKIP;
+    }
+
+    public Crash.Verdict verdict() {
+        return crash == null ? Crash.Verdict.UNTESTED : crash.verdict();
+    }
+
+    /** What is known after a later benchmark. A skip hides no figures, and a verdict stands until the version changes. */
+    public MethodResult followedBy(MethodResult later) {
+        if (!later.wasTried()) {
+            return wasTried() ? this : later;
+        }
+        return later.crash == null && crash != null && Objects.equals(version, later.version)
+                ? later.with(crash)
+                : later;
+    }
+
     /** The trials that ended as the method did, and from which its figures come. */
     public List<Trial> decidingTrials() {
         Status status = status();
@@ -70,6 +89,11 @@ public record MethodResult(
                 .map(Number::doubleValue)
                 .toList();
         return values.isEmpty() ? Optional.empty() : Optional.of(new Sample(values));
+    }
+
+    /** The same, but only if the method passed. */
+    public Optional<Sample> passed(Function<Trial, @Nullable Number> figure) {
+        return sample(figure).filter(sample -> status().equals(Status.PASS));
     }
 
     public Optional<Double> median(Function<Trial, @Nullable Number> figure) {

@@ -24,9 +24,13 @@ public record Sample(List<Double> values) {
         return values.get(values.size() - 1);
     }
 
+    public boolean isRepeated() {
+        return values.size() > 1;
+    }
+
     /** Whether the ranges lie apart, and the medians differ by more than noise. */
     public boolean differsFrom(Sample other) {
-        double noise = Math.min(values.size(), other.values.size()) == 1 ? NOISE_OF_SINGLE_RUNS : NOISE_OF_MEDIANS;
+        double noise = isRepeated() && other.isRepeated() ? NOISE_OF_MEDIANS : NOISE_OF_SINGLE_RUNS;
         boolean apart = most() < other.least() || other.most() < least();
         return apart && Math.max(median(), other.median()) > Math.min(median(), other.median()) * (1 + noise);
     }

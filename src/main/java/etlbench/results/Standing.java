@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a method that passed stands among the others that did. Equal figures share a rank.
+ * Where a method that passed stands among the others that did. Equal figures share a rank, and a missing one ranks last.
  *
  * @param tiedWith the methods whose durations cannot be told from its own
  */
@@ -55,10 +55,10 @@ public record Standing(
     }
 
     private static int rank(MethodResult method, List<MethodResult> field, Function<Trial, @Nullable Number> figure) {
-        double own = method.median(figure).orElseThrow();
+        double own = method.median(figure).orElse(Double.MAX_VALUE);
         return 1
                 + (int) field.stream()
-                        .filter(other -> other.median(figure).orElseThrow() < own)
+                        .filter(other -> other.median(figure).orElse(Double.MAX_VALUE) < own)
                         .count();
     }
 }

@@ -4,6 +4,7 @@ package etlbench.results;
 public record Status(Kind kind, String reason) {
     public static final Status PASS = new Status(Kind.PASS, "");
     public static final Status UNVERIFIED = new Status(Kind.UNVERIFIED, "source changed");
+    public static final Status OUT_OF_MEMORY = fail("out of memory");
 
     /** In the order in which reports list them. */
     public enum Kind {

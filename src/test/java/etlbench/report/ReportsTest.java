@@ -3,19 +3,14 @@ package etlbench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.files.Folders;
-import etlbench.results.MethodResult;
 import etlbench.results.Results;
 import etlbench.results.Standing;
-import etlbench.results.Status;
-import etlbench.results.Trial;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -26,63 +21,44 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReportsTest {
     private static final Path GOLDEN = Path.of("src/test/resources/golden");
 
-    private static MethodResult method(String name, Status status, int mebibytes, double... seconds) {
-        List<Trial> trials = IntStream.range(0, seconds.length)
-                .mapToObj(index -> new Trial(
-                        index + 1,
-                        status,
-                        seconds[index],
-                        (long) mebibytes << 20,
-                        List.of(1L << 20, (long) mebibytes << 20),
-                        0.5,
-                        null,
-                        1.25,
-                        3L << 20,
-                        32_610_714L,
-                        1000,
-                        status.failed() ? 999L : 1000L,
-                        65536L,
-                        status.failed() ? List.of("public.t has 999 of 1,000 rows") : List.of(),
-                        null))
-                .toList();
-        return new MethodResult(
-                name, "a method", null, List.of(), false, 3, seconds.length == 0 ? status : null, trials, null);
-    }
-
     private static Results results(String startedAt) {
-        Results.Server server = new Results.Server("me@localhost:5432/db", "18.1", Map.of("fsync", "on"));
-        return new Results(
-                1,
-                startedAt,
-                "1.0.0",
-                new Results.Machine("Linux", "A processor", 2, 8L << 30, "Java 17"),
-                server,
-                server,
-                new Results.Input("1k", "generated", List.of("t"), 1000, 65536),
-                new Results.Limits(600, 4L << 30),
-                List.of(
-                        method("absent", Status.skip("needs a, b"), 0),
-                        method("lean", Status.PASS, 8, 4.0, 4.2, 4.1),
-                        method("=lossy", Status.fail("count mismatch"), 1, 0.1),
-                        method("quick", Status.PASS, 50, 2.0, 1.0, 9.0 / 8),
-                        method("close", Status.PASS, 50, 1.5, 1.9, 2.5)));
+        return Examples.results(startedAt, "1k", 1000, Examples.field());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"benchmark_report.txt", "benchmark_report.csv", "results/latest.json"})
+    @ValueSource(
+            strings = {
+                "benchmark_report.txt",
+                "benchmark_report.csv",
+                "benchmark_report.md",
+                "results/latest.json",
+                "results/1k-duration.svg"
+            })
     void reportsMatchTheirGoldenFilesInAGermanLocale(String file, @TempDir Path folder) throws IOException {
-        Locale usual = Locale.getDefault();
-        Locale.setDefault(Locale.GERMANY);
-        try {
-            new ReportFiles(folder, Instant.EPOCH).save(results("2027-01-01T00:00:00Z"));
-        } finally {
-            Locale.setDefault(usual);
-        }
+        saveInGerman(folder, results("2027-01-01T00:00:00Z"));
         Path golden = GOLDEN.resolve(Path.of(file).getFileName());
         if (Boolean.getBoolean("golden.update")) {
             Folders.replace(golden, Files.readString(folder.resolve(file)));
         }
         assertThat(folder.resolve(file)).hasSameTextualContentAs(golden);
+    }
+
+    @Test
+    void thePageIsTheSameInAGermanLocale(@TempDir Path folder) throws IOException {
+        new ReportFiles(folder.resolve("usual"), Instant.EPOCH).save(results("now"));
+        saveInGerman(folder, results("now"));
+        assertThat(folder.resolve("benchmark_report.html"))
+                .hasSameTextualContentAs(folder.resolve("usual/benchmark_report.html"));
+    }
+
+    private static void saveInGerman(Path folder, Results results) {
+        Locale usual = Locale.getDefault();
+        Locale.setDefault(Locale.GERMANY);
+        try {
+            new ReportFiles(folder, Instant.EPOCH).save(results);
+        } finally {
+            Locale.setDefault(usual);
+        }
     }
 
     @Test
