@@ -65,7 +65,7 @@ class ArchitectureTest {
 
     private static Map<String, List<String>> documentedArrows() throws IOException {
         Map<String, List<String>> arrows = new HashMap<>();
-        Pattern name = Pattern.compile("`([a-z.]+)`");
+        Pattern name = Pattern.compile("`([a-z0-9.]+)`");
         for (String line : Files.readAllLines(Path.of("docs/architecture.md"))) {
             String[] cells = line.split("\\|", -1);
             if (line.startsWith("| `") && cells.length == 5) {

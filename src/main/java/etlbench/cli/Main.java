@@ -36,6 +36,9 @@ public final class Main {
             "copy",
             "verify",
             "load",
+            "job",
+            "csv",
+            "test-jobs",
             "list",
             "check-deps",
             "build-all",
@@ -68,10 +71,11 @@ public final class Main {
         CommandLine commandLine = new CommandLine(new Main());
         boolean known = arguments.length > 0 && COMMANDS.contains(arguments[0]);
         for (String name : known ? List.of(arguments[0]) : COMMANDS) {
-            commandLine.addSubcommand(name, command(name));
+            commandLine.addSubcommand(name, command(name, arguments));
         }
         // A table may be called @anything.
         commandLine.setExpandAtFiles(false);
+        commandLine.setCaseInsensitiveEnumValuesAllowed(true);
         commandLine.setParameterExceptionHandler((mistake, given) -> explain(mistake));
         commandLine.setExecutionExceptionHandler((failure, command, parsed) -> explain(failure));
         Interruption interruption = Interruption.watch();
@@ -97,7 +101,7 @@ public final class Main {
         }
     }
 
-    private static Object command(String name) {
+    private static Object command(String name, String[] arguments) {
         return switch (name) {
             case "test-all" -> new TestAllCommand();
             case "test-etl" -> new TestEtlCommand();
@@ -106,6 +110,9 @@ public final class Main {
             case "copy" -> new CopyCommand();
             case "verify" -> new VerifyCommand();
             case "load" -> new LoadCommand();
+            case "job" -> new JobCommand();
+            case "csv" -> CsvCommand.of(arguments);
+            case "test-jobs" -> new TestJobsCommand();
             case "list" -> new ListCommand();
             case "check-deps" -> new CheckDepsCommand();
             case "build-all" -> new BuildAllCommand();

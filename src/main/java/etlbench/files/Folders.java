@@ -1,9 +1,11 @@
 package etlbench.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -73,21 +75,31 @@ public final class Folders {
     /** Writes a file so that a reader, or a kill, finds the old text or the new and never a part. */
     public static void replace(Path file, String text) {
         try {
-            Path real = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
-            Files.createDirectories(real.getParent());
-            Path draft = real.resolveSibling(
-                    "." + real.getFileName() + "." + ProcessHandle.current().pid());
-            Files.writeString(draft, "");
-            if (Files.exists(real)) {
-                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
-                // Only root can give a file away, and only root would otherwise take one from its owner unawares.
-                if (System.getProperty("user.name").equals("root")) {
-                    Files.setOwner(draft, Files.getOwner(real));
-                }
-            }
-            Files.move(Files.writeString(draft, text), real, StandardCopyOption.ATOMIC_MOVE);
+            replace(file, stream -> stream.write(text.getBytes(UTF_8)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    static void replace(Path file, OutputFile.Content content) throws IOException {
+        Path real = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
+        Files.createDirectories(real.getParent());
+        Path draft = real.resolveSibling(
+                "." + real.getFileName() + "." + ProcessHandle.current().pid());
+        try {
+            try (OutputStream stream = Files.newOutputStream(draft)) {
+                if (Files.exists(real)) {
+                    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(real));
+                    // Only root can give a file away, and only root would otherwise take one from its owner unawares.
+                    if (System.getProperty("user.name").equals("root")) {
+                        Files.setOwner(draft, Files.getOwner(real));
+                    }
+                }
+                content.writeTo(stream);
+            }
+            Files.move(draft, real, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 }

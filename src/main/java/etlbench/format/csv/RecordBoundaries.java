@@ -1,8 +1,8 @@
 package etlbench.format.csv;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static etlbench.format.csv.Words.MARKS;
+import static etlbench.format.csv.Words.ONES;
+import static etlbench.format.csv.Words.matches;
 
 /**
  * Finds where CSV records end without parsing them, eight bytes at a time.
@@ -12,11 +12,8 @@ import java.nio.ByteOrder;
  * in which the delimiter, the quote, CR and LF are single bytes that no other character contains, such as UTF-8.
  */
 public final class RecordBoundaries {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    // A mask marks a byte of a word with the byte's highest bit.
-    private static final long ONES = 0x0101010101010101L;
-    private static final long MARKS = ONES << 7;
     private static final long FIRST = 0x80;
+    private static final int STRIDE = 1024;
 
     /**
      * The whole records at the start of some bytes.
@@ -51,8 +48,21 @@ public final class RecordBoundaries {
         long afterBreak = FIRST;
         long quoted = 0;
         int afterQuote = from;
-        for (int at = from; at < stop; at += Long.BYTES) {
-            long word = stop - at >= Long.BYTES ? (long) WORDS.get(bytes, at) : padded(bytes, at, stop);
+        int at = from;
+        int nextStride = from;
+        while (at < stop) {
+            if (at >= nextStride && quoted == 0 && Math.min(stop - at, limit - records) > STRIDE) {
+                int found = endsInStride(bytes, at, afterBreak);
+                if (found > 0) {
+                    records += found;
+                    at += STRIDE;
+                    end = afterLastBreak(bytes, at - STRIDE, at);
+                    afterBreak = end == at ? FIRST : 0;
+                    continue;
+                }
+                nextStride = at + 8 * STRIDE;
+            }
+            long word = Words.at(bytes, at, stop);
             long breaks = matches(word, '\n') | matches(word, '\r');
             long lineStarts = breaks << 8 | afterBreak;
             long ends = breaks & ~lineStarts;
@@ -75,12 +85,37 @@ public final class RecordBoundaries {
             records += found;
             // Arithmetic, because a branch on whether a word holds a line break cannot be predicted.
             end = Math.max(end, (at + Long.BYTES - (Long.numberOfLeadingZeros(ends) >>> 3)) & (-found >> 31));
+            at += Long.BYTES;
         }
         if (endOfInput) {
             boolean unterminated = to > from && (quoted != 0 || (bytes[to - 1] != '\n' && bytes[to - 1] != '\r'));
             return new Span(to, unterminated ? records + 1 : records, quoted != 0);
         }
         return new Span(records == 0 ? from : pastBreak(bytes, end - 1, to), records, false);
+    }
+
+    /** The shortcut for text without quotes, in a loop that has no branch. It gives 0 if there is a quote after all. */
+    private static int endsInStride(byte[] bytes, int from, long afterBreak) {
+        int ends = 0;
+        long quotes = 0;
+        long carried = afterBreak;
+        for (int at = from; at < from + STRIDE; at += Long.BYTES) {
+            long word = Words.at(bytes, at);
+            long breaks = matches(word, '\n') | matches(word, '\r');
+            ends += Long.bitCount(breaks & ~(breaks << 8 | carried));
+            carried = breaks >>> 56;
+            quotes |= matches(word, '"');
+        }
+        return quotes == 0 ? ends : 0;
+    }
+
+    /** For text without quotes: the last place after a line break, or else {@code from}. */
+    public static int afterLastBreak(byte[] bytes, int from, int to) {
+        int at = to;
+        while (at > from && bytes[at - 1] != '\n' && bytes[at - 1] != '\r') {
+            at--;
+        }
+        return at;
     }
 
     /** Drops the quotes that stand inside an unquoted field. A quote right after a closing one is an escaped quote. */
@@ -100,30 +135,17 @@ public final class RecordBoundaries {
         return ((((quotes >>> 7) * ONES) << 7) & MARKS) ^ quoted;
     }
 
-    private static long matches(long word, int wanted) {
-        long differences = word ^ (wanted * ONES);
-        return ~(((differences & ~MARKS) + ~MARKS) | differences) & MARKS;
-    }
-
     /** The byte that holds a mask's nth mark, counting marks from 1. */
     private static int position(long mask, int nth) {
         long rest = mask;
         for (int passed = 1; passed < nth; passed++) {
             rest &= rest - 1;
         }
-        return Long.numberOfTrailingZeros(rest) >>> 3;
+        return Words.first(rest);
     }
 
     private static int pastBreak(byte[] bytes, int lineBreak, int to) {
         boolean pair = bytes[lineBreak] == '\r' && lineBreak + 1 < to && bytes[lineBreak + 1] == '\n';
         return lineBreak + (pair ? 2 : 1);
-    }
-
-    private static long padded(byte[] bytes, int from, int to) {
-        long word = 0;
-        for (int at = to - 1; at >= from; at--) {
-            word = word << 8 | (bytes[at] & 0xFF);
-        }
-        return word;
     }
 }

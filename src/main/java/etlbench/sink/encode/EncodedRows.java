@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import etlbench.format.Batch;
 import etlbench.format.RowSink;
 import etlbench.sink.CopyFormat;
+import etlbench.sink.RowReceiver;
 import etlbench.sink.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -82,11 +83,13 @@ public final class EncodedRows implements RowSink {
     }
 
     public Rows slice(int from, int to) {
-        return writer -> {
-            for (int row = from; row < to; row++) {
-                writer.row(bytes.array, starts[row], starts[row + 1] - starts[row]);
-            }
-        };
+        return writer -> forward(from, to, writer);
+    }
+
+    public void forward(int from, int to, RowReceiver receiver) {
+        for (int row = from; row < to; row++) {
+            receiver.row(bytes.array, starts[row], starts[row + 1] - starts[row]);
+        }
     }
 
     @Override

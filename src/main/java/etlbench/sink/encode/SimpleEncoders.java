@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
@@ -16,8 +17,16 @@ final class SimpleEncoders {
     private SimpleEncoders() {}
 
     static final class Truth extends Encoder {
+        private static final char[] TRUE = "true".toCharArray();
+        private static final char[] FALSE = "false".toCharArray();
+
         @Override
         void parse(char[] characters, int offset, int length, Wire wire) {
+            char[] usual = length == TRUE.length ? TRUE : FALSE;
+            if (Arrays.equals(characters, offset, offset + length, usual, 0, usual.length)) {
+                wire.bool(length == TRUE.length);
+                return;
+            }
             switch (new String(characters, offset, length).strip().toLowerCase(Locale.ROOT)) {
                 case "t", "tr", "tru", "true", "y", "ye", "yes", "on", "1", "1.0" -> wire.bool(true);
                 case "f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0", "0.0" -> wire.bool(false);

@@ -11,6 +11,7 @@ import etlbench.format.csv.RecordBoundaries.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -67,6 +68,20 @@ class RecordBoundariesTest {
             from = span.end();
         }
         assertThat(records).isEqualTo(parse(text, delimiter));
+    }
+
+    @Property(tries = 300, seed = "8")
+    void longStretchesWithoutQuotesAreCountedAsFastCsvCountsThem(@ForAll long seed) {
+        Random random = new Random(seed);
+        String text = Stream.generate(() -> random.nextInt(400) == 0 ? "\n\"a\nb\"\n" : letters(random, "abcdefg,\r\n"))
+                .limit(2000)
+                .collect(joining());
+        byte[] bytes = text.getBytes(UTF_8);
+        Span start = COMMAS.scan(bytes, 0, random.nextInt(bytes.length), false, 1 + random.nextInt(5000));
+        assertThat(parse(text.substring(0, start.end()), ',')).hasSize(start.records());
+        assertThat(parse(text, ','))
+                .hasSize(start.records()
+                        + COMMAS.scan(bytes, start.end(), bytes.length, true).records());
     }
 
     private static Span scan(String text, boolean endOfInput) {

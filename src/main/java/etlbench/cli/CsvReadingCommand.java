@@ -1,0 +1,35 @@
+package etlbench.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import etlbench.csvtool.CsvInput;
+import etlbench.csvtool.Schema;
+import etlbench.failure.Failure;
+import etlbench.format.csv.CsvOptions;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A {@code bench csv} command that reads its input. */
+abstract class CsvReadingCommand extends CsvFileCommand {
+    @Option(
+            names = "--delimiter",
+            paramLabel = "CHAR",
+            description = "Default: a comma, tab, semicolon or bar, whichever the file has.")
+    private @Nullable String delimiter;
+
+    @Option(names = "--no-header", description = "The first row is data.")
+    boolean noHeader;
+
+    CsvInput open(Schema schema) throws IOException {
+        String character = "\\t".equals(delimiter) ? "\t" : delimiter;
+        if (character != null
+                && (character.length() != 1 || character.charAt(0) > '~' || "\"\r\n".contains(character))) {
+            throw Failure.refused("--delimiter takes one ASCII character, or \\t for a tab.");
+        }
+        return new CsvInput(
+                file,
+                new CsvOptions(!noHeader, character == null ? null : character.charAt(0), UTF_8, ""),
+                schema::knows);
+    }
+}

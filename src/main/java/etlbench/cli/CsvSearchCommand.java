@@ -1,0 +1,43 @@
+package etlbench.cli;
+
+import etlbench.csvtool.CsvInput;
+import etlbench.csvtool.Schema;
+import etlbench.csvtool.Search;
+import etlbench.failure.Failure;
+import etlbench.files.OutputFile;
+import etlbench.progress.Units;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Write the rows in which any field holds a text.",
+        footer = "  bench csv search --file-path products.csv --pattern abc")
+final class CsvSearchCommand extends CsvParsingCommand {
+    @Option(
+            names = "--pattern",
+            paramLabel = "TEXT",
+            required = true,
+            description = "What to look for. Letter case counts.")
+    private String pattern = "";
+
+    @Option(names = "--output", paramLabel = "FILE", description = "Where the matches go. Default: matches.csv.")
+    private Path output = Path.of("matches.csv");
+
+    private long matches;
+
+    @Override
+    String run() throws IOException {
+        Schema schema = noHeader ? schema() : Schema.NONE;
+        try (CsvInput csv = open(schema)) {
+            if (Files.exists(output) && Files.isSameFile(file, output)) {
+                throw Failure.refused("--output is the file that is searched. Name another.");
+            }
+            Search search = new Search(csv, schema, pattern, Terminal.STDERR);
+            new OutputFile(output, overwrite).write(stream -> matches = search.run(stream, batchSize));
+            return Files.isRegularFile(output) ? Units.count(matches, "matching row") + ": " + output + "\n" : "";
+        }
+    }
+}

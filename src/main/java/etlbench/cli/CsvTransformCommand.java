@@ -1,0 +1,50 @@
+package etlbench.cli;
+
+import etlbench.csvtool.CsvInput;
+import etlbench.csvtool.Schema;
+import etlbench.csvtool.Segments;
+import etlbench.csvtool.Transform;
+import etlbench.failure.Failure;
+import etlbench.progress.Units;
+import etlbench.sink.encode.Spelling;
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Cut the file into segments of CSV, JSON, Parquet or DynamoDB requests.",
+        footer = "  bench csv transform --file-path products.csv --transform-type parquet --segment-size 100000")
+final class CsvTransformCommand extends CsvParsingCommand {
+    @Option(
+            names = "--transform-type",
+            paramLabel = "TYPE",
+            description = "csv, json, parquet or dynamodb. Default: csv.")
+    private Transform.Format format = Transform.Format.CSV;
+
+    @Option(
+            names = "--decimal",
+            paramLabel = "MARK",
+            description = ". or , where the file's numbers leave that in doubt.")
+    private String decimal = "";
+
+    @Override
+    String run() throws IOException {
+        Schema schema = schema();
+        Spelling.Decimal mark = switch (decimal) {
+            case "" -> Spelling.Decimal.UNKNOWN;
+            case "." -> Spelling.Decimal.POINT;
+            case "," -> Spelling.Decimal.COMMA;
+            default -> throw Failure.refused("--decimal takes . or ,");
+        };
+        try (CsvInput csv = open(schema)) {
+            Segments segments = segments();
+            Transform.Summary summary = new Transform(
+                            csv,
+                            new Transform.Request(format, schema, mark, segmentRows, batchSize, overwrite),
+                            Terminal.STDERR)
+                    .run(manifest(), segments);
+            return Units.count(summary.rows(), "row") + " in " + Units.count(summary.segments(), "segment") + ": "
+                    + segments.folder() + "\n";
+        }
+    }
+}

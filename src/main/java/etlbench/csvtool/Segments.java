@@ -1,0 +1,142 @@
+package etlbench.csvtool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import etlbench.failure.Failure;
+import etlbench.files.Folders;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The folder that holds one input's segments. A list beside it names each segment before that is written, so that even
+ * after a kill bench knows which files are its own.
+ */
+public final class Segments {
+    private static final String FIRST_LINE = "bench segments 1";
+    private static final String LAST_LINE = "complete";
+    private static final Pattern NAME = Pattern.compile("(\\d{1,18})/(\\d{1,18})\\.(?:csv|json|parquet)");
+
+    private final Path folder;
+    private final Path list;
+
+    public Segments(Path input, Path outputFolder) {
+        folder = outputFolder.resolve(Manifest.hash(input));
+        list = outputFolder.resolve("." + Manifest.hash(input) + ".segments");
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    /** Removes the segments that bench wrote, and the folders that this empties. Returns how many it removed. */
+    public long remove() throws IOException {
+        long removed = 0;
+        Set<Path> batches = new LinkedHashSet<>();
+        for (Path segment : paths(listed().stream())) {
+            removed += Files.deleteIfExists(segment) ? 1 : 0;
+            batches.add(requireNonNull(segment.getParent()));
+        }
+        batches.add(folder);
+        for (Path batch : batches) {
+            // This fails, as it should, on a folder that holds anything else.
+            if (Files.isDirectory(batch, LinkOption.NOFOLLOW_LINKS)) {
+                batch.toFile().delete();
+            }
+        }
+        Files.deleteIfExists(list);
+        return removed;
+    }
+
+    /** Those of a transform that finished or, where there is no list, whatever another tool left. In the input's order. */
+    List<Path> finished() throws IOException {
+        List<String> listed = listed();
+        if (listed.contains(LAST_LINE)) {
+            return paths(listed.stream()).stream().filter(Files::exists).toList();
+        }
+        if (!listed.isEmpty()) {
+            throw Failure.refused("The transform into " + folder + " did not finish. Run it again.");
+        }
+        List<Path> found = paths(Folders.files(List.of(folder)).stream()
+                .map(file -> folder.relativize(file).toString()));
+        if (found.isEmpty()) {
+            throw Failure.refused("There are no segments in " + folder + ". Run bench csv transform first.");
+        }
+        return found;
+    }
+
+    private List<String> listed() throws IOException {
+        return Files.exists(list) ? Files.readAllLines(list) : List.of();
+    }
+
+    private List<Path> paths(Stream<String> names) {
+        return names.map(NAME::matcher)
+                .filter(Matcher::matches)
+                .sorted(Comparator.<Matcher>comparingLong(name -> Long.parseLong(name.group(1)))
+                        .thenComparingLong(name -> Long.parseLong(name.group(2))))
+                .map(name -> folder.resolve(name.group()))
+                .toList();
+    }
+
+    /** Replaces the segments of an earlier run. */
+    Writing rewrite(boolean overwrite) throws IOException {
+        if (Files.exists(list)) {
+            remove();
+        }
+        Files.createDirectories(folder);
+        return new Writing(overwrite);
+    }
+
+    /** Gives out the names of new segments. */
+    final class Writing implements AutoCloseable {
+        private final boolean overwrite;
+        private final OutputStream names = Files.newOutputStream(list);
+        private long lastBatch;
+        private long counter;
+
+        private Writing(boolean overwrite) throws IOException {
+            this.overwrite = overwrite;
+            record(FIRST_LINE);
+        }
+
+        Path next(long batch, String extension) throws IOException {
+            counter = batch == lastBatch ? counter + 1 : 1;
+            lastBatch = batch;
+            String name = batch + "/" + counter + "." + extension;
+            Path segment = folder.resolve(name);
+            if (counter == 1) {
+                Files.createDirectories(segment.getParent());
+            }
+            if (overwrite) {
+                Files.deleteIfExists(segment);
+            } else if (segment.toFile().exists()) {
+                throw Failure.refused(segment + " exists, and bench did not write it. Move it, or pass --overwrite.");
+            }
+            record(name);
+            return segment;
+        }
+
+        void complete() throws IOException {
+            record(LAST_LINE);
+        }
+
+        private void record(String line) throws IOException {
+            names.write((line + "\n").getBytes(UTF_8));
+        }
+
+        @Override
+        public void close() throws IOException {
+            names.close();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package etlbench.files;
+
+import etlbench.failure.Failure;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A file that a command produces. It appears whole or not at all, and replaces only a file that bench wrote and that
+ * nobody has changed since, which a note in the cache tells.
+ */
+public final class OutputFile {
+    /** Fills the file. */
+    public interface Content {
+        void writeTo(OutputStream stream) throws IOException;
+    }
+
+    private final Path file;
+
+    /** Refuses now, before any work, if the file is somebody else's. */
+    public OutputFile(Path file, boolean overwrite) {
+        try {
+            this.file = Files.isRegularFile(file)
+                    ? file.toRealPath()
+                    : file.toAbsolutePath().normalize();
+            if (Files.isDirectory(file)) {
+                throw Failure.refused(file + " is a folder. Name a file.");
+            }
+            if (!overwrite && Files.isRegularFile(file) && Files.size(file) > 0 && !isOurs()) {
+                throw Failure.refused(file + " exists, and is not as bench left it. Move it, or pass --overwrite.");
+            }
+        } catch (IOException e) {
+            throw Failure.refused("Cannot write " + file + ": " + TextFiles.reason(e) + ".", e);
+        }
+    }
+
+    public void write(Content content) {
+        try {
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                // A pipe or a device, such as /dev/stdout.
+                try (OutputStream stream = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+                    content.writeTo(stream);
+                }
+            } else {
+                Folders.replace(file, content);
+                remember();
+            }
+        } catch (IOException e) {
+            throw Failure.failed("Cannot write " + file + ": " + TextFiles.reason(e) + ".", e);
+        }
+    }
+
+    private boolean isOurs() throws IOException {
+        return Files.exists(note()) && Files.readString(note()).equals(state());
+    }
+
+    private void remember() {
+        try {
+            Files.createDirectories(note().getParent());
+            Files.writeString(note(), state());
+        } catch (IOException noCache) {
+            // The next run asks for --overwrite.
+        }
+    }
+
+    private Path note() throws IOException {
+        return Folders.cache()
+                .resolve("written")
+                .resolve(Integer.toHexString(file.toRealPath().toString().hashCode()));
+    }
+
+    private String state() throws IOException {
+        return "1 " + Files.size(file) + " " + Files.getLastModifiedTime(file).to(TimeUnit.NANOSECONDS) + " "
+                + file.toRealPath();
+    }
+}

@@ -1,0 +1,30 @@
+package etlbench.harness.jobs;
+
+import etlbench.files.Folders;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** One piece of work, and the tools that do it. */
+interface Contest {
+    /** Each tool's command, with bench first. It runs in an empty folder. */
+    Map<String, ProcessBuilder> commands();
+
+    /** Undoes what a run did outside its folder. */
+    default void reset() {}
+
+    /** Whether the run in this folder gave the right result. */
+    boolean isRight(Path folder) throws IOException;
+
+    static ProcessBuilder bench(String... arguments) {
+        ProcessBuilder command =
+                new ProcessBuilder(Folders.home().resolve("bench").toString());
+        command.command().addAll(List.of(arguments));
+        return command;
+    }
+
+    static Path rivals() {
+        return Folders.home().resolve("methods/job_rivals");
+    }
+}

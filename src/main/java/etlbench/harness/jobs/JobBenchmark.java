@@ -1,0 +1,144 @@
+package etlbench.harness.jobs;
+
+import static java.util.Objects.requireNonNull;
+
+import etlbench.failure.Failure;
+import etlbench.files.Folders;
+import etlbench.files.TemporaryFolder;
+import etlbench.harness.process.Measurement;
+import etlbench.harness.process.Supervisor;
+import etlbench.local.LocalPair;
+import etlbench.postgres.Programs;
+import etlbench.progress.Progress;
+import etlbench.progress.Units;
+import etlbench.results.Sample;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** Times {@code bench csv} and {@code bench job} beside their rivals, each as a whole process, and checks every result. */
+public final class JobBenchmark implements AutoCloseable {
+    private static final int TIMEOUT_SECONDS = 3600;
+    private static final int WARM_UP_ROWS = 1000;
+
+    /** What can be timed. The three formats stand for {@code transform}. */
+    public enum Work {
+        PARTITION,
+        CSV,
+        JSON,
+        PARQUET,
+        SEARCH,
+        SQL;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** How one tool did. */
+    public record Result(String tool, long rows, Sample seconds, long peakMemoryBytes) {}
+
+    private final TemporaryFolder scratch = TemporaryFolder.create();
+    private final Map<Long, SampleFile> samples = new HashMap<>();
+    private final int runs;
+    private final Progress progress;
+
+    public JobBenchmark(int runs, Progress progress) {
+        this.runs = runs;
+        this.progress = progress;
+    }
+
+    /** One result for each tool, with bench's first. */
+    public List<Result> run(Work work, OptionalLong size) throws IOException {
+        if (work != Work.SQL) {
+            long rows = size.orElse(10_000_000);
+            // On a small file, so that no timed run pays for a class archive or a cold library.
+            race(work, csvContest(work, WARM_UP_ROWS), WARM_UP_ROWS, 1);
+            return race(work, csvContest(work, rows), rows, runs);
+        }
+        long rows = size.orElse(SqlContest.ROWS);
+        try (LocalPair pair = new LocalPair(LocalPair.Kind.PRIVATE);
+                SqlContest contest = new SqlContest(pair.start(progress), rows, scratch.resolve("job.conf"))) {
+            race(work, contest, rows, 1);
+            return race(work, contest, rows, runs);
+        }
+    }
+
+    private CsvContest csvContest(Work work, long rows) throws IOException {
+        if (!samples.containsKey(rows)) {
+            progress.status("Generating: " + Units.count(rows, "row"));
+            samples.put(rows, SampleFile.generate(scratch.resolve(rows + ".csv"), rows));
+        }
+        Path schema = Files.writeString(scratch.resolve("schema.yaml"), SampleFile.SCHEMA);
+        return new CsvContest(work, requireNonNull(samples.get(rows)), schema, python());
+    }
+
+    /** The tools take turns, so that a slow minute of the machine's hits them all. */
+    private List<Result> race(Work work, Contest contest, long rows, int rounds) throws IOException {
+        Map<String, List<Measurement>> measured = new LinkedHashMap<>();
+        for (int round = 1; round <= rounds; round++) {
+            for (Map.Entry<String, ProcessBuilder> tool : contest.commands().entrySet()) {
+                String title = work + " by " + tool.getKey();
+                measured.computeIfAbsent(tool.getKey(), name -> new ArrayList<>())
+                        .add(measure(title, contest, tool.getValue()));
+            }
+        }
+        List<Result> results = new ArrayList<>();
+        measured.forEach((tool, all) -> results.add(new Result(
+                tool,
+                rows,
+                new Sample(all.stream().map(Measurement::seconds).toList()),
+                all.stream().mapToLong(Measurement::peakMemoryBytes).max().orElseThrow())));
+        return results;
+    }
+
+    private Measurement measure(String title, Contest contest, ProcessBuilder command) throws IOException {
+        Path folder = Files.createDirectory(scratch.resolve("run"));
+        Path log = Files.writeString(scratch.resolve("log"), "");
+        contest.reset();
+        progress.status("Timing: " + title);
+        Measurement measurement = new Supervisor()
+                .run(command.directory(folder.toFile()), log, TIMEOUT_SECONDS, Long.MAX_VALUE, seconds -> true);
+        if (!measurement.succeeded() || !contest.isRight(folder)) {
+            throw Failure.failed(title + (measurement.succeeded() ? " gave a wrong result" : " failed") + ". It said:\n"
+                    + Files.readString(log));
+        }
+        Folders.delete(folder);
+        return measurement;
+    }
+
+    /** Installs the rivals on first use, and whenever their versions have changed. */
+    private Path python() throws IOException {
+        Path build = Folders.cache().resolve("job-rivals");
+        Path installed = build.resolve("requirements.txt");
+        Path wanted = Contest.rivals().resolve("requirements.txt");
+        if (!Files.exists(installed) || Files.mismatch(installed, wanted) >= 0) {
+            progress.note("Installing pandas and DuckDB in " + build);
+            ProcessBuilder install = new ProcessBuilder("sh", "../common/build-python.sh")
+                    .directory(Contest.rivals().toFile());
+            install.environment().put("BUILD_DIR", build.toString());
+            Programs.Output output = Programs.run(install);
+            if (output.exitCode() != 0) {
+                throw Failure.refused(
+                        "The rivals need python3 with its venv module, and a network. The installer said:\n"
+                                + output.text());
+            }
+            Files.copy(wanted, installed, StandardCopyOption.REPLACE_EXISTING);
+        }
+        return build.resolve("venv/bin/python");
+    }
+
+    @Override
+    public void close() {
+        scratch.close();
+    }
+}

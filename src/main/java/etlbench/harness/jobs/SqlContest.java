@@ -1,0 +1,104 @@
+package etlbench.harness.jobs;
+
+import etlbench.files.Folders;
+import etlbench.postgres.Endpoint;
+import etlbench.postgres.Endpoints;
+import etlbench.postgres.Session;
+import etlbench.postgres.Side;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An SQL job against {@code \copy} out to a file and in again. Both read the same query. */
+final class SqlContest implements Contest, AutoCloseable {
+    /** As many as in PELT's own test. */
+    static final long ROWS = 1_600_000;
+
+    private static final String DATABASE = "bench_job";
+    private static final String TABLE =
+            "CREATE TABLE public.orders (id bigint, placed_at timestamptz, customer text, quantity integer, total numeric(12,2))";
+    private static final String QUERY = "SELECT * FROM orders WHERE id > $1 ORDER BY id";
+    private static final String DIGEST =
+            "SELECT count(*) || ' ' || coalesce(sum(hashtext(o::text)), 0) FROM public.orders o";
+
+    private final Endpoints servers;
+    private final Endpoint source;
+    private final Endpoint target;
+    private final Path job;
+    private final String digest;
+
+    SqlContest(Endpoints servers, long rows, Path job) {
+        this.servers = servers;
+        this.source = servers.source().withDatabase(DATABASE);
+        this.target = servers.target().withDatabase(DATABASE);
+        this.job = job;
+        close();
+        for (Endpoint server : List.of(servers.source(), servers.target())) {
+            execute(server, "CREATE DATABASE " + DATABASE);
+            execute(server.withDatabase(DATABASE), TABLE);
+        }
+        execute(source, """
+                INSERT INTO public.orders SELECT g, timestamptz '2024-01-01' + g * interval '17.3 s', 'customer ' || g * 7919 %% 100000,
+                    1 + g %% 12, g * 31 %% 100000 / 100.0 FROM generate_series(1::bigint, %d) g;
+                ALTER TABLE public.orders ADD PRIMARY KEY (id)""".formatted(rows));
+        execute(source, "VACUUM (FREEZE, ANALYZE) public.orders");
+        execute(source, "CHECKPOINT");
+        digest = digest(source);
+        Folders.replace(job, """
+                commit = 50000;
+                notify = 10000;
+                source: { conn: { %s }; key = "id"; data = "%s"; };
+                destination: { conn: { %s }; key = "SELECT max(id) FROM orders"; data = "INSERT INTO orders VALUES"; };
+                """.formatted(conn(source), QUERY, conn(target)));
+    }
+
+    private static String conn(Endpoint endpoint) {
+        return "host = \"%s\"; port = %d; dbnm = \"%s\";"
+                .formatted(endpoint.host(), endpoint.port(), endpoint.database());
+    }
+
+    @Override
+    public Map<String, ProcessBuilder> commands() {
+        Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
+        commands.put("bench", Contest.bench("job", job.toString()));
+        commands.put(
+                "psql",
+                new ProcessBuilder(
+                        "sh", Contest.rivals().resolve("with_psql.sh").toString(), QUERY.replace("$1", "0"), "orders"));
+        for (ProcessBuilder command : commands.values()) {
+            command.environment().putAll(source.libpqVariables());
+            command.environment().putAll(Side.TARGET.fields(target));
+        }
+        return commands;
+    }
+
+    @Override
+    public void reset() {
+        execute(target, "TRUNCATE public.orders");
+        execute(target, "CHECKPOINT");
+    }
+
+    @Override
+    public boolean isRight(Path folder) {
+        return digest(target).equals(digest);
+    }
+
+    private static String digest(Endpoint endpoint) {
+        try (Session session = Session.open(endpoint, Side.SOURCE)) {
+            return session.text(DIGEST);
+        }
+    }
+
+    private static void execute(Endpoint endpoint, String sql) {
+        try (Session session = Session.open(endpoint, Side.TARGET)) {
+            session.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() {
+        execute(servers.source(), "DROP DATABASE IF EXISTS " + DATABASE);
+        execute(servers.target(), "DROP DATABASE IF EXISTS " + DATABASE);
+    }
+}

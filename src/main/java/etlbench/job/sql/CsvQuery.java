@@ -1,0 +1,88 @@
+package etlbench.job.sql;
+
+import etlbench.failure.Failure;
+import etlbench.files.TextFiles;
+import etlbench.format.Batch;
+import etlbench.format.Source;
+import etlbench.format.csv.CsvOptions;
+import etlbench.format.csv.CsvSource;
+import etlbench.progress.Units;
+import etlbench.sink.encode.EncodedRows;
+import etlbench.sink.encode.Encoder;
+import etlbench.sink.encode.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A CSV file's records, read and converted as {@code bench load} does it. */
+final class CsvQuery implements Store.Query {
+    private final Source source;
+    private final EncodedRows encoded = new EncodedRows();
+    private final List<Encoder> encoders = new ArrayList<>();
+    private final List<Field> fields;
+    private long records;
+
+    CsvQuery(InputStream file) {
+        try {
+            source = new CsvSource(file, CsvOptions.DEFAULT, heading -> false, () -> 0);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+        fields = source.fields().stream()
+                .map(field -> new Field(field.name(), Field.UNKNOWN))
+                .toList();
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields;
+    }
+
+    @Override
+    public RowBuffer read(Store.Wanted wanted, String order) {
+        List<Spelling> spellings = new Spelling(Spelling.Decimal.UNKNOWN, Spelling.DateOrder.UNKNOWN, wanted.zone())
+                .learntFrom(source.samples());
+        for (int index = 0; index < fields.size(); index++) {
+            encoders.add(Encoder.of(wanted.binary() ? wanted.types().get(index) : Field.UNKNOWN, spellings.get(index)));
+        }
+        // Which form the rows take shows once there are some.
+        boolean any = encodeNext();
+        return new RowBuffer(encoded.format(), buffer -> {
+            encoded.forward(0, encoded.count(), buffer);
+            return any && encodeNext();
+        });
+    }
+
+    private boolean encodeNext() {
+        Batch batch;
+        try {
+            batch = source.next(IntStream.range(0, fields.size()).toArray());
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+        if (batch == null) {
+            return false;
+        }
+        encoded.encode(batch, encoders);
+        if (!encoded.problems().isEmpty()) {
+            EncodedRows.Problem problem = encoded.problems().get(0);
+            throw failure("record " + Units.count(records + problem.record() + 1)
+                    + (problem.column() < 0
+                            ? ""
+                            : ", column " + fields.get(problem.column()).name()) + ": " + problem.reason());
+        }
+        records += batch.size();
+        return true;
+    }
+
+    private static Failure unreadable(IOException problem) {
+        return failure(TextFiles.reason(problem));
+    }
+
+    private static Failure failure(String reason) {
+        return Failure.failed(
+                reason + (reason.contains(" --") ? " (a flag of bench load, which can take this job over)" : ""));
+    }
+}

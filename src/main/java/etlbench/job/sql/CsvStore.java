@@ -1,0 +1,69 @@
+package etlbench.job.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import etlbench.failure.Failure;
+import etlbench.files.OutputFile;
+import etlbench.files.TextFiles;
+import etlbench.format.csv.CsvOutput;
+import etlbench.postgres.Side;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV end of a job. The file is checked at once, before a {@code pre} step can empty a table for its sake. */
+final class CsvStore implements Store {
+    private final Path file;
+    private final @Nullable InputStream input;
+    private final @Nullable OutputFile output;
+
+    CsvStore(Path file, Side side, boolean overwrite) {
+        this.file = file;
+        try {
+            this.input = side == Side.SOURCE ? Files.newInputStream(file) : null;
+        } catch (IOException e) {
+            throw Failure.refused("Cannot read " + file + ": " + TextFiles.reason(e) + ".", e);
+        }
+        this.output = side == Side.TARGET ? new OutputFile(file, overwrite) : null;
+    }
+
+    @Override
+    public Query query(String data, String key) {
+        return new CsvQuery(requireNonNull(input));
+    }
+
+    @Override
+    public Intake intake(String data, List<Field> fields) {
+        return new Intake(
+                Wanted.text(fields),
+                rows -> requireNonNull(output).write(stream -> {
+                    try (CsvWriter csv = CsvOutput.to(stream)) {
+                        csv.writeRecord(fields.stream().map(Field::name).toList());
+                        while (rows.next()) {
+                            csv.writeRecord(rows.row().values());
+                        }
+                    }
+                }));
+    }
+
+    @Override
+    public String toString() {
+        return file.toString();
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (input != null) {
+                input.close();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

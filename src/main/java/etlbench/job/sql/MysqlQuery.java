@@ -1,0 +1,96 @@
+package etlbench.job.sql;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A query that streams out of MySQL or MariaDB, with its values spelt as PostgreSQL spells them. */
+final class MysqlQuery implements Store.Query {
+    private static final int FETCH_ROWS = 256;
+    private static final String BITS = "bit";
+
+    private final MysqlStore store;
+    private final String sql;
+    private final List<Field> fields = new ArrayList<>();
+
+    MysqlQuery(MysqlStore store, String sql) {
+        this.store = store;
+        this.sql = sql;
+        store.call(connection -> {
+            try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                ResultSetMetaData columns = statement.getMetaData();
+                for (int column = 1; columns != null && column <= columns.getColumnCount(); column++) {
+                    fields.add(new Field(columns.getColumnLabel(column), type(columns, column)));
+                }
+                return fields;
+            }
+        });
+    }
+
+    private static String type(ResultSetMetaData columns, int column) throws SQLException {
+        if (columns.getColumnTypeName(column).equals("BIT")) {
+            return BITS;
+        }
+        return switch (columns.getColumnType(column)) {
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> "bytea";
+            case Types.DECIMAL, Types.REAL, Types.FLOAT, Types.DOUBLE -> "numeric";
+            default -> Field.UNKNOWN;
+        };
+    }
+
+    @Override
+    public List<Field> fields() {
+        return fields.stream()
+                .map(field -> field.type().equals(BITS) ? new Field(field.name(), "bigint") : field)
+                .toList();
+    }
+
+    @Override
+    public RowBuffer read(Store.Wanted wanted, String order) {
+        ResultSet rows = store.call(connection -> {
+            // Only when it must be: MySQL drops a subquery's own order.
+            PreparedStatement statement =
+                    connection.prepareStatement(order.isEmpty() ? sql : "SELECT * FROM (" + sql + "\n) query" + order);
+            statement.setFetchSize(FETCH_ROWS);
+            return statement.executeQuery();
+        });
+        return RowBuffer.ofValues(() -> store.call(connection ->
+                        rows.next() ? Optional.of(values(rows, wanted)) : Optional.<List<@Nullable String>>empty())
+                .orElse(null));
+    }
+
+    private List<@Nullable String> values(ResultSet row, Store.Wanted wanted) throws SQLException {
+        List<@Nullable String> values = new ArrayList<>(fields.size());
+        for (int index = 0; index < fields.size(); index++) {
+            values.add(value(
+                    row, index + 1, fields.get(index).type(), wanted.types().get(index)));
+        }
+        return values;
+    }
+
+    private static @Nullable String value(ResultSet row, int column, String from, String to) throws SQLException {
+        if (from.equals("bytea") || from.equals(BITS)) {
+            byte[] bytes = row.getBytes(column);
+            if (bytes == null) {
+                return null;
+            }
+            return from.equals(BITS)
+                    ? new BigInteger(1, bytes).toString()
+                    : "\\x" + HexFormat.of().formatHex(bytes);
+        }
+        String text = row.getString(column);
+        return text != null && from.equals("numeric") && Field.INTEGERS.contains(to)
+                ? new BigDecimal(text).setScale(0, RoundingMode.HALF_UP).toPlainString()
+                : text;
+    }
+}

@@ -1,0 +1,183 @@
+package etlbench.job.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import etlbench.failure.Failure;
+import etlbench.postgres.Side;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeSet;
+
+/** A MySQL or MariaDB end of a job. Its session runs in UTC, as does the other end's. */
+final class MysqlStore implements Database {
+    // Without a strict mode, a value that does not fit is cut short in silence. A source waits for a slow destination.
+    private static final String SETTINGS = "SET time_zone = '+00:00', net_write_timeout = 86400, wait_timeout = 604800,"
+            + " sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES')";
+    private static final Map<String, String> SSL_MODES =
+            Map.of("disable", "disable", "require", "trust", "verify-ca", "verify-ca", "verify-full", "verify-full");
+
+    /** Work on the connection. */
+    interface Call<T> {
+        T run(Connection connection) throws SQLException;
+    }
+
+    private final String description;
+    private final Connection connection;
+
+    MysqlStore(Map<String, String> settings, Side side) {
+        String host = settings.getOrDefault("host", "localhost");
+        String address = (host.contains(":") ? "[" + host + "]" : host) + ":" + settings.getOrDefault("port", "3306");
+        String sslMode = SSL_MODES.get(settings.getOrDefault("sslmode", "disable"));
+        if (!address.matches("[\\w.:\\[\\]-]+:\\d{1,5}") || sslMode == null) {
+            throw Failure.refused(
+                    "The " + side + " needs one host, a port that is a number, and as its sslmode one of: "
+                            + String.join(", ", new TreeSet<>(SSL_MODES.keySet())) + ".");
+        }
+        String user = settings.getOrDefault("user", System.getProperty("user.name"));
+        description = user + "@" + address + "/" + settings.getOrDefault("dbname", "");
+        Properties properties = new Properties();
+        properties.putAll(Map.of(
+                "user", user,
+                "password", settings.getOrDefault("password", requireNonNullElse(System.getenv("MYSQL_PWD"), "")),
+                "sslMode", sslMode,
+                "initSql", SETTINGS,
+                // The binary protocol keeps every digit of a FLOAT.
+                "useServerPrepStmts", "true",
+                "tinyInt1isBit", "false",
+                "yearIsDateType", "false",
+                "allowMultiQueries", "true",
+                // A server must not ask for this machine's files.
+                "allowLocalInfile", "false"));
+        System.setProperty("mariadb.logging.disable", "true");
+        try {
+            connection = requireNonNull(
+                    new org.mariadb.jdbc.Driver().connect("jdbc:mariadb://" + address + "/", properties));
+            if (settings.containsKey("dbname")) {
+                connection.setCatalog(settings.get("dbname"));
+            }
+        } catch (SQLException e) {
+            throw Failure.refused("Cannot connect to the " + side + " " + description + ": " + reason(e), e);
+        }
+    }
+
+    <T> T call(Call<T> work) {
+        try {
+            return work.run(connection);
+        } catch (SQLException e) {
+            throw Failure.failed(reason(e) + " (" + description + ")", e);
+        }
+    }
+
+    private static String reason(SQLException problem) {
+        return String.valueOf(problem.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
+    }
+
+    @Override
+    public void execute(String sql) {
+        call(open -> {
+            try (Statement statement = open.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return statement.execute(sql);
+            }
+        });
+    }
+
+    @Override
+    public Optional<String> value(String query) {
+        return call(open -> {
+            try (Statement statement = open.createStatement();
+                    ResultSet rows = statement.executeQuery(query)) {
+                return Optional.ofNullable(rows.next() ? rows.getString(1) : null);
+            }
+        });
+    }
+
+    @Override
+    public QueryText parse(String query) {
+        return new QueryText(query, QueryText.MYSQL);
+    }
+
+    @Override
+    public List<String> columns(String table) {
+        return new MysqlQuery(this, "SELECT * FROM " + table)
+                .fields().stream()
+                        .map(field -> "`" + field.name().replace("`", "``") + "`")
+                        .toList();
+    }
+
+    @Override
+    public boolean tryLock(String name) {
+        return value("SELECT GET_LOCK(SHA2(CONCAT_WS(' ', DATABASE(), " + constant(name) + "), 224), 0)")
+                .equals(Optional.of("1"));
+    }
+
+    @Override
+    public Query query(String data, String key) {
+        return new MysqlQuery(this, parse(data).bind(constant(key.replaceFirst("^(\\d{4}-[\\d :.-]+)\\+00$", "$1"))));
+    }
+
+    /** In hexadecimal, which no SQL mode reads differently. */
+    private static String constant(String text) {
+        return "_utf8mb4 X'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
+    }
+
+    @Override
+    public Intake intake(String data, List<Field> fields) {
+        Inserts inserts = new Inserts(
+                parse(data).bind("$1"),
+                fields.size(),
+                (statement, parameter, field, text) -> statement.setObject(
+                        parameter,
+                        text == null ? null : value(text, fields.get(field).type())));
+        return new Intake(
+                Wanted.text(fields),
+                rows -> call(open -> {
+                    // Unlike BEGIN, this joins a transaction that the job's own statements opened.
+                    open.setAutoCommit(false);
+                    inserts.write(open, rows);
+                    open.commit();
+                    open.setAutoCommit(true);
+                    return true;
+                }));
+    }
+
+    private static Object value(String text, String type) {
+        return switch (type) {
+            case "boolean" -> text.equals("t");
+            case "bytea" -> HexFormat.of().parseHex(text, 2, text.length());
+            case Field.INSTANT -> text.replace("+00", "");
+            // As text, 1 would go into a BIT column as the character.
+            case "smallint", "integer", "bigint" -> Long.valueOf(text);
+            default -> text;
+        };
+    }
+
+    @Override
+    public void finish() {
+        execute("COMMIT");
+    }
+
+    @Override
+    public String toString() {
+        return description;
+    }
+
+    @Override
+    public void close() {
+        try {
+            // Closing politely would first read the rest of an abandoned result.
+            connection.abort(Runnable::run);
+        } catch (SQLException alreadyLost) {
+            // The server rolls back whatever was open.
+        }
+    }
+}

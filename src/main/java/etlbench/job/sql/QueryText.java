@@ -1,0 +1,53 @@
+package etlbench.job.sql;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A job's query, with its strings, quoted names and comments told apart from its code. */
+final class QueryText {
+    private static final String COMMON = "\"(?:[^\"]++|\"\")*+\"|/\\*.*?\\*/";
+    static final Pattern POSTGRESQL = Pattern.compile(
+            "(?<![\\w$])[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|(?<![\\w$])(\\$(?:[A-Za-z_]\\w*)?\\$).*?\\1|--[^\\n]*+|"
+                    + COMMON,
+            Pattern.DOTALL);
+    static final Pattern MYSQL =
+            Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`|(?:#|--(?=\\s))[^\\n]*+|" + COMMON, Pattern.DOTALL);
+    private static final Pattern KEY = Pattern.compile("(?<![\\w$])\\$1(?!\\d)");
+    private static final Pattern BELOW_KEY = Pattern.compile("<=?\\s*\\$1(?!\\d)|\\$1\\s*>");
+
+    private final String text;
+    // As long as the text, with comments blanked and whatever is quoted filled in.
+    private final String code;
+
+    /** @param quoted matches what is not code, in the server's dialect */
+    QueryText(String query, Pattern quoted) {
+        String masked = quoted.matcher(query)
+                .replaceAll(part -> ("/-#".indexOf(query.charAt(part.start())) < 0 ? "'" : " ")
+                        .repeat(part.group().length()));
+        int end = masked.length();
+        while (end > 0 && (masked.charAt(end - 1) == ';' || Character.isWhitespace(masked.charAt(end - 1)))) {
+            end--;
+        }
+        text = query.substring(0, end);
+        code = masked.substring(0, end);
+    }
+
+    boolean usesKey() {
+        return KEY.matcher(code).find();
+    }
+
+    /** Whether it asks for the rows below the key, and so works its way down. */
+    boolean descends() {
+        return BELOW_KEY.matcher(code).find();
+    }
+
+    /** The query with a constant for each {@code $1} and no closing semicolon, as COPY and a subquery need it. */
+    String bind(String literal) {
+        StringBuilder bound = new StringBuilder();
+        int copied = 0;
+        for (Matcher key = KEY.matcher(code); key.find(); copied = key.end()) {
+            bound.append(text, copied, key.start()).append(' ').append(literal);
+        }
+        return bound.append(text, copied, text.length()).toString();
+    }
+}

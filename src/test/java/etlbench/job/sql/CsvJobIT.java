@@ -1,0 +1,82 @@
+package etlbench.job.sql;
+
+import static etlbench.job.sql.JobText.CSV;
+import static etlbench.job.sql.JobText.conn;
+import static etlbench.job.sql.JobText.end;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import etlbench.files.Folders;
+import etlbench.testing.Bench;
+import etlbench.testing.TestDatabase;
+import etlbench.testing.TestServer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CsvJobIT {
+    private final TestDatabase database = TestServer.target().database();
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"returned", "through_view"})
+    void aTableSurvivesTheWayOutAndIn(String into) {
+        database.execute("""
+                CREATE TABLE original (id int, words text, raw bytea, at timestamptz, amount numeric);
+                INSERT INTO original VALUES (1, E'a,"b"\\r\\n\\\\N é', '\\x00', now(), 1.500), (2, '', NULL, NULL, 'NaN'), (3, NULL, '', 'infinity', NULL);
+                INSERT INTO original SELECT g, repeat('x', 50) FROM generate_series(4, 50000) g;
+                CREATE TABLE returned (LIKE original);
+                CREATE VIEW through_view AS TABLE returned""");
+        JobText.write(folder, "commit = 1;", end(conn(database), "TABLE original", ""), end(CSV, "rows.csv", ""));
+        new Bench(folder).run("job", "job.conf").exits(0);
+        load("INSERT INTO " + into + " VALUES");
+        assertThat(database.rows("returned")).isEqualTo(database.rows("original"));
+    }
+
+    @Test
+    void theHeaderNamesTheColumns() {
+        database.execute("CREATE TABLE t (id serial, first_name text, \"Last\" text)");
+        Folders.replace(folder.resolve("rows.csv"), "\uFEFFlast;First Name\r\nb;a\r\n");
+        load("INSERT INTO t VALUES");
+        load("INSERT INTO t (first_name, \"Last\") VALUES");
+        assertThat(database.rows("t")).containsExactly("(1,a,b)", "(2,a,b)");
+        assertThatThrownBy(() -> load("INSERT INTO t (id, first_name) VALUES")).hasMessageContaining("header has last");
+    }
+
+    @Test
+    void aBadValueIsNamed() {
+        database.execute("CREATE TABLE t (id int)");
+        Folders.replace(folder.resolve("rows.csv"), "id\n1\nseven\n");
+        assertThatThrownBy(() -> load("INSERT INTO t VALUES"))
+                .hasMessageContainingAll("source.data", "record 2, column id", "seven");
+    }
+
+    @Test
+    void anExportReplacesOnlyItsOwnFileAndOnlyWhenItSucceeds() {
+        Bench bench = new Bench(folder);
+        Folders.replace(folder.resolve("rows.csv"), "mine");
+        JobText.write(folder, "", end(conn(database), "SELECT 1 n", ""), end(CSV, "rows.csv", ""));
+        bench.run("job", "job.conf").isRefusal("--overwrite");
+        bench.run("job", "job.conf", "--overwrite").exits(0);
+        JobText.write(
+                folder,
+                "",
+                end(conn(database), "SELECT 1 / (g - 90000) FROM generate_series(1, 90000) g", ""),
+                end(CSV, "rows.csv", ""));
+        bench.run("job", "job.conf").exits(1);
+        assertThat(bench.read("rows.csv")).isEqualTo("n\n1\n");
+        assertThat(folder).isDirectoryNotContaining("glob:**/.rows*");
+    }
+
+    private void load(String insert) {
+        JobText.run(JobText.write(
+                folder,
+                "commit = 20000;",
+                end(CSV, folder.resolve("rows.csv").toString(), ""),
+                end(conn(database), insert, "")));
+    }
+}

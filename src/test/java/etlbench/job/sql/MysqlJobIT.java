@@ -1,0 +1,119 @@
+package etlbench.job.sql;
+
+import static etlbench.job.sql.JobText.end;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import etlbench.testing.Bench;
+import etlbench.testing.TestDatabase;
+import etlbench.testing.TestMariaDb;
+import etlbench.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MysqlJobIT {
+    private final TestMariaDb maria = TestMariaDb.create();
+    private final TestDatabase postgres = TestServer.target().database();
+    private final String mysql =
+            "type = \"mysql\"; host = \"127.0.0.1\"; port = %d; dbnm = \"%s\"; user = \"%s\"; pass = \"%s\";"
+                    .formatted(maria.port(), maria.name(), TestMariaDb.USER, TestMariaDb.PASSWORD);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void valuesSurviveTheWayThereAndBack() {
+        postgres.execute("""
+                CREATE TABLE original (id bigint, words text, flag boolean, raw bytea, amount numeric(30,10), at timestamptz,
+                                       local timestamp, day date, small real, large float8, bits int);
+                CREATE TABLE returned (LIKE original);
+                INSERT INTO original VALUES
+                  (9007199254740993, E'tab\\t ''q'' \\\\N ?\\n😀', true, '\\x00ff5c', 12345678901234567890.0123456789,
+                   '2024-03-31 02:30:00.123456+02', '2024-03-31 02:30:00.01', '1582-10-10', 1.2345678, 0.1e300, 5),
+                  (2, '', false, '', 0, NULL, NULL, NULL, NULL, NULL, 0), (3, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)""");
+        postgres.execute("ALTER DATABASE " + postgres.endpoint().database() + " SET TimeZone = 'Asia/Tokyo'");
+        maria.execute(
+                "CREATE TABLE t (id bigint, words text, flag bool, raw blob, amount decimal(30,10), at timestamp(6) NULL,"
+                        + " local datetime(6), day date, small float, large double, bits bit(4))");
+        move(JobText.conn(postgres), "TABLE original", mysql, "INSERT INTO t VALUES");
+        assertThat(maria.text("SELECT unix_timestamp(at) FROM t WHERE flag")).isEqualTo("1711845000.123456");
+        move(mysql, "SELECT * FROM `t`; # all", JobText.conn(postgres), "INSERT INTO returned VALUES");
+        assertThat(postgres.rows("returned")).isEqualTo(postgres.rows("original"));
+    }
+
+    @Test
+    void aStoppedJobOutOfMysqlContinuesFromItsKey() {
+        maria.execute(
+                "CREATE TABLE t AS SELECT timestamp('2024-01-01') + INTERVAL seq DIV 7 SECOND k, seq + 0.4 v FROM seq_1_to_3000 ORDER BY md5(seq)");
+        postgres.execute("CREATE TABLE t (k timestamptz, v int CONSTRAINT stop CHECK (v <> 2000))");
+        Path job = JobText.write(
+                folder,
+                "commit = 100;",
+                end(mysql, "SELECT k, v FROM t WHERE k > $1", "key = \"k\";"),
+                end(JobText.conn(postgres), "INSERT INTO t VALUES", "key = \"SELECT max(k) FROM t\";"));
+        assertThatThrownBy(() -> JobText.run(job)).hasMessageContaining("\"stop\"");
+        assertThat(postgres.number("SELECT count(*) FROM t")).isBetween(1800L, 2000L);
+        postgres.execute("ALTER TABLE t DROP CONSTRAINT stop");
+        JobText.run(job);
+        assertThat(postgres.text("SELECT count(*) || ' ' || count(DISTINCT v) FROM t"))
+                .isEqualTo("3000 3000");
+    }
+
+    @Test
+    void aLargeKeyIsComparedExactly() {
+        maria.execute(
+                "CREATE TABLE a (id bigint); CREATE TABLE b (id bigint); INSERT INTO a VALUES (9007199254740992), (9007199254740993); INSERT INTO b VALUES (9007199254740992)");
+        assertThat(JobText.run(JobText.write(
+                        folder,
+                        "",
+                        end(mysql, "SELECT id FROM a WHERE id > $1", ""),
+                        end(mysql, "INSERT INTO b VALUES", "key = \"SELECT max(id) FROM b\";"))))
+                .isOne();
+    }
+
+    @Test
+    void aValueThatDoesNotFitStopsTheJobAtItsLastCommit() {
+        maria.execute("CREATE TABLE t (k int, v varchar(4))");
+        Path job = JobText.write(
+                folder,
+                "commit = 3000;",
+                end(
+                        JobText.conn(postgres),
+                        "SELECT g k, g::text FROM generate_series(1, 10000) g WHERE g > $1",
+                        "key = \"k\";"),
+                end(
+                        mysql,
+                        "INSERT INTO t (k, v) VALUES",
+                        "key = \"SELECT max(k) FROM t\"; post: (\"DELETE FROM t WHERE k = 1\");"));
+        assertThatThrownBy(() -> JobText.run(job)).hasMessageContainingAll("destination.data failed", "too long");
+        assertThat(maria.text("SELECT count(*) FROM t")).isEqualTo("9000");
+        maria.execute("ALTER TABLE t MODIFY v varchar(5)");
+        assertThat(JobText.run(job)).isEqualTo(1000);
+        assertThat(maria.text("SELECT count(*) FROM t")).isEqualTo("9999");
+    }
+
+    @Test
+    void theExampleExportsATable() throws IOException {
+        maria.execute(
+                "CREATE TABLE orders (id int, total decimal(8,2)); INSERT INTO orders VALUES (2, NULL), (1, 9.5)");
+        Files.writeString(
+                folder.resolve("job.conf"),
+                Files.readString(Path.of("examples/orders-from-mysql.conf"))
+                        .replace("3306", Integer.toString(maria.port()))
+                        .replace("shop", maria.name())
+                        .replace("reader", TestMariaDb.USER));
+        Bench bench = new Bench(folder);
+        bench.with("MYSQL_PWD", "wrong")
+                .run("job", "job.conf")
+                .isRefusal("Cannot connect to the source", "Access denied");
+        bench.with("MYSQL_PWD", TestMariaDb.PASSWORD).run("job", "job.conf").exits(0);
+        assertThat(bench.read("orders.csv")).isEqualTo("id,total\n1,9.50\n2,\n");
+    }
+
+    private void move(String from, String query, String to, String insert) {
+        JobText.run(JobText.write(folder, "", end(from, query, ""), end(to, insert, "")));
+    }
+}
