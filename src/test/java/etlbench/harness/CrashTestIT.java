@@ -72,7 +72,10 @@ class CrashTestIT {
 
     @Test
     void eachKindOfPluginGetsItsVerdictWhateverItClaims() {
-        plugin("resumes", "if empty; then first; fi; rest");
+        plugin("resumes", """
+                if kill -0 "$(cat "$WORK_DIR/worker")"; then echo 'The last worker still runs'; exit 1; fi
+                if empty; then first; fi
+                rest & echo $! > "$WORK_DIR/worker"; wait""");
         plugin("boasts", "echo 'Resuming at the checkpoint'; on_target 'TRUNCATE t'; first; rest", "checkpoint: true");
         plugin("uncommitted", "{ rows 0 40000; later; } | on_target 'TRUNCATE t; COPY t FROM STDIN'");
         plugin("stages", """

@@ -3,6 +3,7 @@ package etlbench.harness.process;
 import etlbench.postgres.Programs;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 
@@ -25,12 +26,21 @@ interface ProcessTree {
     /** The members at the last look. */
     Collection<Long> members();
 
-    /** Stops every member where it is. Killed one by one, the last of a pipeline might see its input end, and commit. */
-    default void freeze() {
+    /** Ends every member at one moment, as a crash would, and leaves no trace of them. */
+    default void crash() {
         sampleMemory();
-        ProcessBuilder command = new ProcessBuilder("sh", "-c", "kill -STOP \"$@\"", "sh");
-        members().forEach(pid -> command.command().add(pid.toString()));
-        Programs.run(command);
+        List<ProcessHandle> victims = members().stream()
+                .flatMap(pid -> ProcessHandle.of(pid).stream())
+                .toList();
+        // Killed one by one, the last of a pipeline might see its input end, and commit.
+        ProcessBuilder stop = new ProcessBuilder("sh", "-c", "kill -STOP \"$@\"", "sh");
+        victims.forEach(victim -> stop.command().add(Long.toString(victim.pid())));
+        Programs.run(stop);
+        kill();
+        // Until init has reaped an orphan, a tool that finds its ID in a lock file takes it to be running.
+        for (int attempt = 0; attempt < 500 && victims.stream().anyMatch(ProcessHandle::isAlive); attempt++) {
+            LockSupport.parkNanos(10_000_000);
+        }
     }
 
     /** Ends every member. They may fork while this runs, so it looks again until none is left. */

@@ -66,7 +66,7 @@ public final class Supervisor {
                 if (memory > memoryLimitBytes) {
                     ending = Measurement.Ending.OUT_OF_MEMORY;
                 } else if (!carryOn.test(secondsSince(start))) {
-                    tree.freeze();
+                    tree.crash();
                     ending = Measurement.Ending.KILLED;
                 } else if (process.waitFor(SAMPLE_MILLISECONDS, TimeUnit.MILLISECONDS)) {
                     // This wakes at the exit itself, so the clock is finer than the samples.
