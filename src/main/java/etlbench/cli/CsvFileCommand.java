@@ -8,6 +8,7 @@ import etlbench.failure.Failure;
 import etlbench.files.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
@@ -47,7 +48,7 @@ abstract class CsvFileCommand implements Callable<Integer> {
     }
 
     private Failure failure(IOException problem) {
-        Object place = problem instanceof java.nio.file.FileSystemException named ? named.getFile() : file;
+        Object place = problem instanceof FileSystemException named ? named.getFile() : file;
         return Failure.failed(place + ": " + TextFiles.reason(problem) + ".", problem);
     }
 }

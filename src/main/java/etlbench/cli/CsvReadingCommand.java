@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import etlbench.csvtool.CsvInput;
 import etlbench.csvtool.Schema;
-import etlbench.failure.Failure;
 import etlbench.format.csv.CsvOptions;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -22,14 +21,6 @@ abstract class CsvReadingCommand extends CsvFileCommand {
     boolean noHeader;
 
     CsvInput open(Schema schema) throws IOException {
-        String character = "\\t".equals(delimiter) ? "\t" : delimiter;
-        if (character != null
-                && (character.length() != 1 || character.charAt(0) > '~' || "\"\r\n".contains(character))) {
-            throw Failure.refused("--delimiter takes one ASCII character, or \\t for a tab.");
-        }
-        return new CsvInput(
-                file,
-                new CsvOptions(!noHeader, character == null ? null : character.charAt(0), UTF_8, ""),
-                schema::knows);
+        return new CsvInput(file, new CsvOptions(!noHeader, CsvFlags.delimiter(delimiter), UTF_8, ""), schema::knows);
     }
 }

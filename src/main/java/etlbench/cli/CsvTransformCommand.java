@@ -4,10 +4,10 @@ import etlbench.csvtool.CsvInput;
 import etlbench.csvtool.Schema;
 import etlbench.csvtool.Segments;
 import etlbench.csvtool.Transform;
-import etlbench.failure.Failure;
 import etlbench.progress.Units;
 import etlbench.sink.encode.Spelling;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,17 +25,12 @@ final class CsvTransformCommand extends CsvParsingCommand {
             names = "--decimal",
             paramLabel = "MARK",
             description = ". or , where the file's numbers leave that in doubt.")
-    private String decimal = "";
+    private @Nullable String decimal;
 
     @Override
     String run() throws IOException {
         Schema schema = schema();
-        Spelling.Decimal mark = switch (decimal) {
-            case "" -> Spelling.Decimal.UNKNOWN;
-            case "." -> Spelling.Decimal.POINT;
-            case "," -> Spelling.Decimal.COMMA;
-            default -> throw Failure.refused("--decimal takes . or ,");
-        };
+        Spelling.Decimal mark = CsvFlags.decimal(decimal);
         try (CsvInput csv = open(schema)) {
             Segments segments = segments();
             Transform.Summary summary = new Transform(

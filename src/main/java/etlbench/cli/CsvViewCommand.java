@@ -2,6 +2,8 @@ package etlbench.cli;
 
 import etlbench.csvtool.CsvInput;
 import etlbench.csvtool.Schema;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +24,7 @@ final class CsvViewCommand extends CsvReadingCommand {
     String run() throws IOException {
         try (CsvInput csv = open(Schema.NONE)) {
             // System.out would hide a full disk.
-            manifest().view(csv, number, new java.io.FileOutputStream(java.io.FileDescriptor.out));
+            manifest().view(csv, number, new FileOutputStream(FileDescriptor.out));
         } catch (IOException e) {
             // As after "| head", which has seen all that it wanted.
             if (!"Broken pipe".equals(e.getMessage())) {

@@ -1,5 +1,7 @@
 package etlbench.cli;
 
+import etlbench.failure.Failure;
+import etlbench.job.s3.S3Job;
 import etlbench.job.sql.SqlJob;
 import etlbench.progress.Units;
 import java.nio.file.Path;
@@ -23,9 +25,26 @@ final class JobCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         long start = System.nanoTime();
-        long rows = new SqlJob(file, overwrite, Terminal.STDERR).run();
-        Terminal.STDERR.result("Moved " + Units.count(rows, "row") + " in "
-                + Units.seconds((System.nanoTime() - start) / 1e9) + ".\n");
+        if (!file.toString().matches("(?is).*\\.ya?ml")) {
+            long rows = new SqlJob(file, overwrite, Terminal.STDERR).run();
+            Terminal.STDERR.result("Moved " + Units.count(rows, "row") + " in " + since(start) + ".\n");
+            return Main.DONE;
+        }
+        S3Job.Summary summary = new S3Job(file, Terminal.STDERR).run();
+        Terminal.STDERR.result("Loaded " + Units.count(summary.rows(), "row") + " from "
+                + Units.count(summary.loaded(), "file") + " in " + since(start) + "."
+                + (summary.skipped() == 0
+                        ? ""
+                        : " Skipped " + Units.count(summary.skipped(), "file") + " that the table held already.")
+                + "\n");
+        if (!summary.failed().isEmpty()) {
+            throw Failure.failed(
+                    "Not loaded, and still in wip for the next run:\n  " + String.join("\n  ", summary.failed()));
+        }
         return Main.DONE;
+    }
+
+    private static String since(long start) {
+        return Units.seconds((System.nanoTime() - start) / 1e9);
     }
 }

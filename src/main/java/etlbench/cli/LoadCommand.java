@@ -116,8 +116,8 @@ final class LoadCommand implements Callable<Integer> {
         Shape shape = new Shape(
                 columns.stream().map(LoadCommand::pick).toList(),
                 assignments.stream().map(LoadCommand::assignment).toList(),
-                new CsvOptions(!noHeader, delimiter(), encoding(), nullText),
-                decimal(),
+                new CsvOptions(!noHeader, CsvFlags.delimiter(delimiter), encoding(), nullText),
+                CsvFlags.decimal(decimal),
                 dateOrder());
         LoadRequest request = new LoadRequest(
                 connections.target(),
@@ -151,17 +151,6 @@ final class LoadCommand implements Callable<Integer> {
         return new Shape.Assignment(sides[0].strip(), sides[1]);
     }
 
-    private @Nullable Character delimiter() {
-        if (delimiter == null) {
-            return null;
-        }
-        String character = delimiter.matches("(?i)tab|\\\\t") ? "\t" : delimiter;
-        if (!character.matches("[\\p{ASCII}&&[^\"\\r\\n]]")) {
-            throw Failure.refused("--delimiter takes tab, or one ASCII character other than a quote or a line break.");
-        }
-        return character.charAt(0);
-    }
-
     private Charset encoding() {
         try {
             // PostgreSQL's names for the Windows code pages.
@@ -170,16 +159,6 @@ final class LoadCommand implements Callable<Integer> {
             throw Failure.refused(
                     "There is no encoding " + encoding + ". Try UTF-8, UTF-16, latin1 or windows-1252.", e);
         }
-    }
-
-    private Spelling.Decimal decimal() {
-        return decimal == null
-                ? Spelling.Decimal.UNKNOWN
-                : switch (decimal.toLowerCase(Locale.ROOT)) {
-                    case ".", "point" -> Spelling.Decimal.POINT;
-                    case ",", "comma" -> Spelling.Decimal.COMMA;
-                    default -> throw Failure.refused("--decimal takes a point or a comma.");
-                };
     }
 
     private Spelling.DateOrder dateOrder() {

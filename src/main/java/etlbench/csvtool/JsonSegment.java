@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -24,7 +25,7 @@ final class JsonSegment implements SegmentWriter {
                 .toArray(SerializedString[]::new);
         types = columns.stream().map(Schema.Column::type).toArray(Schema.Type[]::new);
         // Jackson's own buffer would make a system call of every 8 kB.
-        json = JSON.createGenerator(new java.io.BufferedOutputStream(stream, 64 * 1024));
+        json = JSON.createGenerator(new BufferedOutputStream(stream, 64 * 1024));
         json.writeStartArray();
     }
 

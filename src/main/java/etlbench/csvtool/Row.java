@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /** A cursor over records whose values have their columns' types. The loader's parser and encoders give them those. */
 final class Row {
@@ -62,7 +63,7 @@ final class Row {
      *
      * @param positions gives where in the file an index of the block's bytes is
      */
-    int each(Block block, java.util.function.IntToLongFunction positions, Visitor visitor) throws IOException {
+    int each(Block block, IntToLongFunction positions, Visitor visitor) throws IOException {
         int records = csv.boundaries()
                 .scan(block.bytes(), block.from(), block.to(), true)
                 .records();

@@ -3,6 +3,8 @@ package etlbench.files;
 import etlbench.failure.Failure;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -31,10 +33,10 @@ public final class TextFiles {
         if (problem instanceof NoSuchFileException) {
             return "there is no such file or folder";
         }
-        if (problem instanceof java.nio.file.AccessDeniedException) {
+        if (problem instanceof AccessDeniedException) {
             return "permission denied";
         }
-        if (problem instanceof java.nio.file.FileAlreadyExistsException) {
+        if (problem instanceof FileAlreadyExistsException) {
             return problem.getMessage() + " is in the way";
         }
         return problem instanceof CharacterCodingException

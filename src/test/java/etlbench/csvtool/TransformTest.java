@@ -11,6 +11,7 @@ import etlbench.csvtool.Transform.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -19,6 +20,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,7 +49,7 @@ class TransformTest {
             })
     void aFileAsPeopleSaveItGivesTheSameJson(String text) throws IOException {
         assertThat(toolkit.write(text).transform(Format.JSON, SCHEMA, 10))
-                .singleElement(org.assertj.core.api.InstanceOfAssertFactories.PATH)
+                .singleElement(InstanceOfAssertFactories.PATH)
                 .content(UTF_8)
                 .isEqualTo("""
                 [{"id":"007","price":3,"unit_weight":0.25,"in_stock":true},\
@@ -138,7 +140,7 @@ class TransformTest {
     @Test
     void aStaleManifestGivesOnlyItsSize() throws IOException {
         toolkit.write("n\n1\n2\n333\n").partition(2);
-        java.nio.file.attribute.FileTime modified = Files.getLastModifiedTime(toolkit.file());
+        FileTime modified = Files.getLastModifiedTime(toolkit.file());
         toolkit.write("n\n111\n2\n3\n");
         Files.setLastModifiedTime(toolkit.file(), modified);
         assertThat(toolkit.view(2)).isEqualTo("2\n3\n");

@@ -2,6 +2,7 @@ package etlbench.format.parquet;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -52,7 +53,7 @@ public final class ParquetOutput implements Closeable {
 
     /** Takes the stream over, and closes it. */
     public ParquetOutput(OutputStream stream, List<Field> fields) throws IOException {
-        this.stream = new java.io.BufferedOutputStream(stream);
+        this.stream = new BufferedOutputStream(stream);
         this.columns = new ColumnOutput[fields.size()];
         schema.add(new SchemaElement("schema").setNum_children(fields.size()));
         fields.forEach(field -> schema.add(element(field)));

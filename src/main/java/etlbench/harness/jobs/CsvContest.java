@@ -2,6 +2,7 @@ package etlbench.harness.jobs;
 
 import etlbench.files.Folders;
 import etlbench.format.csv.Words;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -86,7 +87,7 @@ record CsvContest(JobBenchmark.Work work, SampleFile sample, Path schema, Path p
     private static long parquetRows(byte[] file) throws IOException {
         int end = file.length - 2 * Integer.BYTES;
         int length = ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(end);
-        return Util.readFileMetaData(new java.io.ByteArrayInputStream(file, end - length, length))
+        return Util.readFileMetaData(new ByteArrayInputStream(file, end - length, length))
                 .getNum_rows();
     }
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /**
@@ -22,7 +23,7 @@ record SampleFile(Path path, long rows, long matches) {
     private static final int WORDS = 250;
 
     static SampleFile generate(Path path, long rows) throws IOException {
-        java.util.SplittableRandom random = new java.util.SplittableRandom(SEED);
+        SplittableRandom random = new SplittableRandom(SEED);
         List<String> words = Stream.generate(() -> letters(random, random.nextInt(2, 10)))
                 .limit(WORDS)
                 .toList();
@@ -39,7 +40,7 @@ record SampleFile(Path path, long rows, long matches) {
         return new SampleFile(path, rows, matches);
     }
 
-    private static String letters(java.util.SplittableRandom random, int count) {
+    private static String letters(SplittableRandom random, int count) {
         byte[] letters = new byte[count];
         for (int index = 0; index < count; index++) {
             letters[index] = (byte) ('a' + random.nextInt(26));
