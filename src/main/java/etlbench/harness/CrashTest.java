@@ -26,7 +26,7 @@ record CrashTest(TrialRunner runner, Method method) {
         }
         double fullBytes = undisturbed.median(Trial::targetBytes).orElse(0.0);
         if (fullBytes < LEAST_BYTES) {
-            return Crash.untested("under 2 MiB of rows is too little to catch half-way; use more");
+            return Crash.untested("under 2 MiB is too little to catch half-way; use more rows");
         }
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             try (TrialRunner.Stage stage = runner.stage(method, "[crash] " + method.name())) {
@@ -36,7 +36,7 @@ record CrashTest(TrialRunner runner, Method method) {
                 }
             }
         }
-        return Crash.untested("its rows arrived too quickly to catch it half-way; use more");
+        return Crash.untested("too quick to catch half-way; use more rows");
     }
 
     /** Empty when the kill came too late. */

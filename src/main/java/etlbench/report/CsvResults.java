@@ -23,7 +23,7 @@ final class CsvResults {
     private static final Pattern STATUS =
             Pattern.compile("(?is)(PASS|FAIL|SKIP|UNVERIFIED)(?:ED|PED)?\\b[ :]*\\(?(.*?)\\)?");
     private static final Pattern SIZE = Pattern.compile("(?i)([\\d.,]+) ?([kmgt]?)(i?)b");
-    private static final Pattern COUNT = Pattern.compile("\\d{1,15}(\\.0+)?|\\d{1,3}([,.' \u00a0\u202f]\\d{3}){1,4}");
+    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([,.' \u00a0\u202f]\\d{3}){1,4}");
 
     private CsvResults() {}
 
@@ -146,19 +146,17 @@ final class CsvResults {
         private double decimal(String column, String written) {
             boolean decimalComma = history.separator() == ';' || !written.matches("[1-9]\\d{0,2},\\d{3}");
             String plain = decimalComma ? written.replace(',', '.') : written;
-            if (!plain.matches("\\d{1,12}(\\.\\d*)?|\\.\\d+")) {
+            if (!plain.matches("(\\d{1,12}(\\.\\d*)?|\\.\\d+)([eE][-+]?0*\\d)?")) {
                 throw broken(column, "a plain number such as 1234.5");
             }
             return Double.parseDouble(plain);
         }
 
         private Optional<Long> count(String column) {
-            return text(column).map(written -> {
-                if (!COUNT.matcher(written).matches()) {
-                    throw broken(column, "a whole number");
-                }
-                return Long.valueOf(written.replaceAll("\\.0{1,2}$|\\D", ""));
-            });
+            return text(column)
+                    .map(written -> GROUPED.matcher(written).matches()
+                            ? Long.parseLong(written.replaceAll("\\D", ""))
+                            : Math.round(decimal(column, written)));
         }
 
         String required(String column) {

@@ -77,7 +77,7 @@ record DatasetSection(
         return new DatasetSection(
                 id,
                 Setting.size(results) + place,
-                passed.size() + " of " + Units.count(all.size(), "method") + " passed; " + Setting.machine(results)
+                outcomes(results) + "; " + Setting.machine(results)
                         + (results.attributed()
                                 ? "; PostgreSQL " + results.target().version().split(" ")[0]
                                 : ""),
@@ -106,6 +106,12 @@ record DatasetSection(
 
     Collection<BarChart> charts() {
         return images.values();
+    }
+
+    private static String outcomes(Results results) {
+        long failed = results.count(Status.Kind.FAIL);
+        return Units.count(results.count(Status.Kind.PASS), "method") + " passed"
+                + (failed == 0 ? "" : " and " + failed + " failed");
     }
 
     private static List<BarChart.Bar> bars(List<Figures> passed, Function<Figures, Optional<BarChart.Bar>> bar) {

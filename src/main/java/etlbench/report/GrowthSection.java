@@ -45,8 +45,10 @@ record GrowthSection(String title, String note, List<BarChart> charts, Grid grid
                             .filter(MethodResult::wasTried)
                             .map(result -> result.status().equals(Status.PASS)
                                     ? Cell.of(result.median(Trial::seconds), Figures::duration)
-                                    : Cell.of(result.status().kind().name())
-                                            .with(result.status().reason()))
+                                    : new Cell(
+                                            result.status().kind().name(),
+                                            result.status().reason(),
+                                            Double.toString(Double.MAX_VALUE)))
                             .orElse(Cell.EMPTY)));
         }
         for (Results size : growth.sizes()) {

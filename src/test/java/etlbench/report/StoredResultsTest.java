@@ -64,7 +64,7 @@ class StoredResultsTest {
     void eightColumnsGiveEachMethodsQuickestPassOnEachDataset() {
         List<Results> datasets = read("benchmark_report.csv", HEADER + """
                 a,2m,12,31.1MiB,100.5,2000000,2000000,PASS
-                a,2m,9,1.2GB,90,2000000,2000000,PASS
+                a,2m,9,1.2GB,9.0E+01,2E+06,2000000,PASS
                 a,2m,1,N/A,5,2000000,7,FAIL
                 b,2m,,N/A,N/A,2000000,,FAIL (build failed)
 
