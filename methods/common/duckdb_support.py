@@ -1,4 +1,4 @@
-"""A DuckDB with both servers attached, for the DuckDB plugins."""
+"""A DuckDB with servers attached, for the DuckDB plugins."""
 
 from dataclasses import dataclass
 from importlib.resources import files
@@ -6,7 +6,10 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import duckdb
 
-from plugin import Job, describe, quote_text
+from plugin import Job, Table, describe, quote_text
+
+# The dialect is known, so nothing is sniffed. A quoted empty string must not become NULL.
+CSV_OPTIONS = "FORMAT csv, AUTO_DETECT false, ALLOW_QUOTED_NULLS false"
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Transfer:
     target: str
 
 
-def prepare(job: Job) -> Transfer:
+def connect(job: Job) -> duckdb.DuckDBPyConnection:
     database = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
@@ -32,17 +35,23 @@ def prepare(job: Job) -> Transfer:
     database.load_extension(str(extensions / "postgres_scanner.duckdb_extension"))
     # A DuckDB list has one depth and no lower bound, so arrays are exact only as text.
     database.execute("SET GLOBAL pg_array_as_varchar = true")
+    return database
+
+
+def prepare(job: Job) -> Transfer:
+    database = connect(job)
     attach(database, "source", job.source_url, "READ_ONLY")
     attach(database, "target", job.target_url, "READ_WRITE")
-
-    table = describe(
-        job.source_table, lambda query: database.sql(f"FROM postgres_query('source', {quote_text(query)})").fetchall()
-    )
+    table = look_up(database, "source", job.source_table)
     return Transfer(
         database,
         select=f"SELECT {table.column_list} FROM source.{table.qualified_name}",
         target=f"target.{table.qualified_name} ({table.column_list})",
     )
+
+
+def look_up(database: duckdb.DuckDBPyConnection, side: str, table: str) -> Table:
+    return describe(table, lambda query: database.sql(f"FROM postgres_query('{side}', {quote_text(query)})").fetchall())
 
 
 def attach(database: duckdb.DuckDBPyConnection, name: str, url: str, mode: str) -> None:

@@ -94,6 +94,11 @@ def describe(table: str, query: Callable[[str], Iterable[Sequence[Any]]]) -> Tab
     return Table(schema, name, bool(partitioned), {row[3]: row[4] for row in rows})
 
 
+def source_file() -> Path:
+    """The file that a method for files is to load. Its suffix is .csv, .parquet or .hdf5."""
+    return Path(os.environ["SOURCE_FILE"])
+
+
 def quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

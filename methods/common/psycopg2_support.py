@@ -1,7 +1,9 @@
 """Connections and a streaming COPY for the plugins that load through psycopg2."""
 
+import csv
 import os
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
@@ -40,6 +42,19 @@ def copy_in(target: Any, name: str, table: Table, options: str, produce: Callabl
             failure = writing.exception()
             if failure and not isinstance(failure, BrokenPipeError):
                 raise failure
+
+
+def copy_frames(target: Any, name: str, table: Table, frames: Iterable[Any]) -> None:
+    """Streams pandas frames as CSV into one COPY."""
+    # pandas writes NULL and an empty string alike, so NULL gets a marker that no value will equal.
+    null = secrets.token_hex(8)
+
+    def write(pipe: BinaryIO) -> None:
+        for frame in frames:
+            # Quoted text cannot be taken for COPY's end marker. NULL's marker is quoted too, hence FORCE_NULL.
+            pipe.write(frame.to_csv(header=False, index=False, na_rep=null, quoting=csv.QUOTE_NONNUMERIC).encode())
+
+    copy_in(target, name, table, f"FORMAT csv, NULL '{null}', FORCE_NULL ({table.column_list})", write)
 
 
 def relay(source: Any, query: str, target: Any, name: str, table: Table) -> None:

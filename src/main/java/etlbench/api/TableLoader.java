@@ -7,6 +7,7 @@ import etlbench.postgres.ConnectionSettings;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
+import etlbench.progress.Progress;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -58,7 +59,8 @@ public final class TableLoader {
                     + literal(session.facts().zone());
             return session.attempt(() -> {
                 session.defer(settings);
-                return new DirectLoad(session, table).records("The input", new RowSource(columns, rows));
+                return new DirectLoad(session, table, Progress.SILENT)
+                        .records("The input", new RowSource(columns, rows));
             });
         } catch (RowSource.CallersFailure e) {
             throw e.original;

@@ -7,6 +7,7 @@ import etlbench.harness.Field;
 import etlbench.harness.Subject;
 import etlbench.harness.TableSample;
 import etlbench.local.LocalPair;
+import etlbench.method.Job;
 import etlbench.method.Methods;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
@@ -43,6 +44,13 @@ final class BenchmarkOptions {
             converter = Quantities.Rows.class,
             description = "Read this many rows of each --table once, into the private pair, and benchmark there.")
     private @Nullable Long sample;
+
+    @Option(
+            names = "--from",
+            paramLabel = "KIND",
+            description =
+                    "table (the default), or csv, parquet or hdf5: write each table to such a file, and benchmark loading that.")
+    private String input = Job.TABLE;
 
     @Option(
             names = "--crash-test",
@@ -91,13 +99,17 @@ final class BenchmarkOptions {
             throw Failure.refused(
                     "--sample copies rows of your own tables to the private pair. Pass it with --table, and without --target.");
         }
+        if (!input.equals(Job.TABLE) && !Job.FILES.contains(input)) {
+            throw Failure.refused("--from takes table, " + String.join(", ", Job.FILES) + ".");
+        }
         Methods methods = methodOptions.discover();
         Field field = new Field(
                 names.isEmpty()
                         ? methods.all()
                         : names.stream().map(methods::named).distinct().toList(),
                 !names.isEmpty(),
-                rebuild);
+                rebuild,
+                input);
         field.requireNamed(0);
         Optional<Dataset> builtIn = tables.isEmpty() ? Optional.of(dataset.dataset()) : Optional.empty();
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);

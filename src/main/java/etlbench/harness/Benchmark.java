@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import etlbench.dataset.Datasets;
 import etlbench.files.TemporaryFolder;
+import etlbench.method.Job;
 import etlbench.method.Method;
 import etlbench.postgres.Endpoints;
 import etlbench.postgres.Session;
@@ -48,7 +49,8 @@ public record Benchmark(
     public Results run(Progress progress, Consumer<Results> save) {
         try (Server source = new Server(endpoints.source(), Side.SOURCE);
                 Server target = new Server(endpoints.target(), Side.TARGET);
-                ScratchSpace scratchSpace = new ScratchSpace(target, progress)) {
+                ScratchSpace scratchSpace = new ScratchSpace(target, progress);
+                SourceFiles files = new SourceFiles(field.input(), progress)) {
             TemporaryFolder.removeLeftovers();
             int sourceVersion = source.ask(Session::version);
             field.requireNamed(sourceVersion);
@@ -61,6 +63,7 @@ public record Benchmark(
                     scratchSpace,
                     new ServerMeter(source, target),
                     workload,
+                    files,
                     results.limits(),
                     logFolder,
                     progress);
@@ -71,7 +74,7 @@ public record Benchmark(
                     .toList();
             for (Method method : methods) {
                 progress.status("Preparing " + method.name());
-                method.prepare(runner::rehearse);
+                method.prepare(field.input(), runner::rehearse);
             }
             return runTrials(methods, runner, results, progress, save);
         }
@@ -157,7 +160,12 @@ public record Benchmark(
                 ThisMachine.describe(),
                 source.describe(),
                 target.describe(),
-                new Results.Input(workload.name(), workload.origin(), workload.spelledNames(), rows, workload.bytes()),
+                new Results.Input(
+                        workload.name() + (field.input().equals(Job.TABLE) ? "" : " from " + field.input()),
+                        workload.origin(),
+                        workload.spelledNames(),
+                        rows,
+                        workload.bytes()),
                 limits,
                 methods);
     }

@@ -18,12 +18,23 @@ public final class Field {
     private final List<Method> methods;
     private final boolean named;
     private final boolean rebuild;
+    private final String input;
 
-    /** @param named whether the user asked for these by name */
-    public Field(List<Method> methods, boolean named, boolean rebuild) {
-        this.methods = methods;
+    /**
+     * @param named whether the user asked for these by name
+     * @param input what they are to read: tables, or a kind of file
+     */
+    public Field(List<Method> methods, boolean named, boolean rebuild, String input) {
+        this.methods = methods.stream()
+                .filter(method -> named || method.traits().inputs().contains(input))
+                .toList();
+        this.input = input;
         this.named = named;
         this.rebuild = rebuild;
+    }
+
+    String input() {
+        return input;
     }
 
     /** Refuses a named method that cannot run. A version of 0 checks what can be known with no server. */
@@ -67,10 +78,10 @@ public final class Field {
         return built;
     }
 
-    private static Optional<String> obstacle(Method method, int sourceVersion) {
-        String input = method.traits().input();
-        return input.equals("table")
+    private Optional<String> obstacle(Method method, int sourceVersion) {
+        List<String> inputs = method.traits().inputs();
+        return inputs.contains(input)
                 ? method.obstacle(sourceVersion)
-                : Optional.of("reads " + input + " files, not tables");
+                : Optional.of("it needs --from " + String.join(" or ", inputs));
     }
 }

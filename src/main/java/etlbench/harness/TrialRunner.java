@@ -29,6 +29,7 @@ record TrialRunner(
         ScratchSpace scratchSpace,
         ServerMeter meter,
         Workload workload,
+        SourceFiles files,
         Results.Limits limits,
         Path logFolder,
         Progress progress) {
@@ -117,6 +118,7 @@ record TrialRunner(
 
     Stage stage(Method method, String label) {
         progress.status(label + ": preparing");
+        workload.spelledNames().forEach(table -> files.of(source.endpoint(), table));
         // If the reset fails, the benchmark ends, and the scratch space drops the database.
         ScratchSpace.Database scratch = scratchSpace.create(workload.encoding());
         Validation validation = reset(scratch);
@@ -124,7 +126,7 @@ record TrialRunner(
     }
 
     TrialRunner with(Workload other) {
-        return new TrialRunner(source, target, scratchSpace, meter, other, limits, logFolder, progress);
+        return new TrialRunner(source, target, scratchSpace, meter, other, files, limits, logFolder, progress);
     }
 
     private Validation reset(ScratchSpace.Database scratch) {
@@ -157,10 +159,16 @@ record TrialRunner(
 
         Measurement total = Measurement.NOTHING;
         try {
-            for (List<String> share : method.traits().manyTables()
-                    ? List.of(tables)
-                    : tables.stream().map(List::of).toList()) {
-                Launch launch = method.launch(new Job(from, scratch.endpoint(), share, folder.resolve("work")));
+            for (List<String> share :
+                    method.traits().manyTables() && method.traits().inputs().contains(Job.TABLE)
+                            ? List.of(tables)
+                            : tables.stream().map(List::of).toList()) {
+                Launch launch = method.launch(new Job(
+                        from,
+                        scratch.endpoint(),
+                        share,
+                        folder.resolve("work"),
+                        files.of(source.endpoint(), share.get(0))));
                 Supervisor supervisor =
                         launch.containerIdFile().map(Supervisor::ofContainer).orElseGet(Supervisor::new);
                 LOG.debug("Starting {}", launch.command().command());
@@ -204,7 +212,13 @@ record TrialRunner(
                     TARGET);
             to.define(REHEARSAL_TABLE, TARGET);
             command.environment()
-                    .putAll(new Job(from.endpoint(), to.endpoint(), List.of("rehearsal"), folder.path()).toVariables());
+                    .putAll(new Job(
+                                    from.endpoint(),
+                                    to.endpoint(),
+                                    List.of("rehearsal"),
+                                    folder.path(),
+                                    files.of(from.endpoint(), "rehearsal"))
+                            .toVariables());
             return new Supervisor()
                     .run(
                             command,

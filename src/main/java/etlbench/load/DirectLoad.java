@@ -7,13 +7,15 @@ import etlbench.load.input.Formats;
 import etlbench.load.input.Part;
 import etlbench.postgres.Names;
 import etlbench.postgres.Session;
+import etlbench.progress.Progress;
+import etlbench.progress.Units;
 import etlbench.sink.encode.EncodedRows;
 import etlbench.sink.encode.Encoder;
 import java.nio.file.Path;
 import java.util.List;
 
 /** Records into a table inside the caller's own transaction, on the caller's thread, with no ledger and no history. */
-public record DirectLoad(Session session, String table) {
+public record DirectLoad(Session session, String table, Progress progress) {
     /** Loads a file, but no more than so many rows, and returns their number. */
     public long file(Path file, long limit) {
         long rows = 0;
@@ -53,6 +55,7 @@ public record DirectLoad(Session session, String table) {
                 encoded.keepFirst(limit - rows);
                 rows += delivery.send(parcel, encoded, BadRecord.REFUSE);
                 records += batch.size();
+                progress.status("Loading: " + Units.count(rows, "row") + ", " + part.name());
             }
             delivery.finish();
             return rows;

@@ -19,6 +19,7 @@ public record ClassArchive(Path file) {
         Path draft = file.resolveSibling(
                 file.getFileName() + "." + ProcessHandle.current().pid());
         List<String> command = JvmMethod.java(
+                "engine",
                 classPath,
                 List.of("-Xshare:dump", "-XX:SharedClassListFile=" + classList(), "-XX:SharedArchiveFile=" + draft));
         try {

@@ -23,7 +23,7 @@ record DockerMethod(PluginFolder folder) implements Method {
                 "the image " + image(),
                 List.of("docker"),
                 List.of(),
-                "table",
+                List.of(Job.TABLE),
                 false,
                 false,
                 null,

@@ -16,6 +16,11 @@ public interface JavaMethod {
     /** Copies every table of the job. Returning means done; an exception is a failed trial. */
     void run(Job job) throws Exception;
 
+    /** What it reads: {@link Job#TABLE}, or some of {@link Job#FILES}. It then has the settings and libraries of bench load. */
+    default List<String> inputs() {
+        return List.of(Job.TABLE);
+    }
+
     /** Whether it claims to continue after a kill. */
     default boolean checkpoint() {
         return false;

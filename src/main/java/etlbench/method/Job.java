@@ -22,8 +22,19 @@ import java.util.Optional;
  *
  * @param tables names that hold on both sides, quoted where SQL needs it
  * @param workFolder scratch space
+ * @param file the rows of the one table, for a method that loads files; its suffix is its kind
  */
-public record Job(Endpoint source, Endpoint target, List<String> tables, Path workFolder) {
+public record Job(Endpoint source, Endpoint target, List<String> tables, Path workFolder, Optional<Path> file) {
+    /** The input of a method that reads the source's tables. */
+    public static final String TABLE = "table";
+
+    /** The other inputs: kinds of file. */
+    public static final List<String> FILES = List.of("csv", "parquet", "hdf5");
+
+    public String input() {
+        return file.map(path -> path.toString().replaceFirst("(?s).*\\.", "")).orElse(TABLE);
+    }
+
     /** The job as a method's process receives it. This writes the list of tables into the work folder. */
     public Map<String, String> toVariables() {
         Map<String, String> variables = new HashMap<>(Side.SOURCE.variables(source));
@@ -37,6 +48,7 @@ public record Job(Endpoint source, Endpoint target, List<String> tables, Path wo
         variables.put("WORK_DIR", workFolder.toString());
         variables.put("SOURCE_TABLE", tables.get(0));
         variables.put("TARGET_TABLE", tables.get(0));
+        file.ifPresent(path -> variables.put("SOURCE_FILE", path.toString()));
         return variables;
     }
 
@@ -55,6 +67,7 @@ public record Job(Endpoint source, Endpoint target, List<String> tables, Path wo
                 settings.require(Side.SOURCE, null).endpoint(),
                 settings.require(Side.TARGET, null).endpoint(),
                 Files.readAllLines(Path.of(System.getenv("TABLES_FILE"))),
-                Path.of(System.getenv("WORK_DIR")));
+                Path.of(System.getenv("WORK_DIR")),
+                Optional.ofNullable(System.getenv("SOURCE_FILE")).map(Path::of));
     }
 }

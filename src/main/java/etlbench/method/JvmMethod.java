@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Starts a {@link JavaMethod} in a JVM of its own, with the engine's options and class path.
+ * Starts a {@link JavaMethod} in a JVM of its own, with the options and class path of bench copy or, if it reads files, of bench load.
  *
  * @param jars the plugin's jars; none for a built-in method
  */
@@ -33,7 +33,7 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
                 provider.description(),
                 provider.requires(),
                 provider.conditions(),
-                "table",
+                provider.inputs(),
                 true,
                 provider.checkpoint(),
                 easiness.isPresent() ? easiness.getAsInt() : null,
@@ -51,8 +51,8 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     }
 
     @Override
-    public void prepare(Rehearsal rehearsal) {
-        ClassArchive archive = new ClassArchive(archive());
+    public void prepare(String input, Rehearsal rehearsal) {
+        ClassArchive archive = new ClassArchive(archive(input));
         if (!Files.exists(archive.file())) {
             Folders.delete(requireNonNull(archive.file().getParent()));
             Folders.replace(archive.classList(), "");
@@ -64,31 +64,43 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
 
     @Override
     public Launch launch(Job job) {
-        return Launch.of(Files.exists(archive()) ? worker("-XX:SharedArchiveFile=" + archive()) : worker(), job);
+        Path archive = archive(job.input());
+        return Launch.of(Files.exists(archive) ? worker("-XX:SharedArchiveFile=" + archive) : worker(), job);
     }
 
     @Override
     public OptionalLong installedBytes(Set<Path> loaded) {
         return Footprint.of(
-                Stream.concat(classPath().stream(), Stream.of(archive())).toList(), loaded);
+                Stream.concat(
+                                classPath().stream(),
+                                provider.inputs().stream()
+                                        .map(this::archive)
+                                        .filter(Files::exists)
+                                        .limit(1))
+                        .toList(),
+                loaded);
     }
 
     private ProcessBuilder worker(String... archiveOptions) {
         List<String> options = new ArrayList<>(provider.jvmOptions());
         options.addAll(List.of(archiveOptions));
-        List<String> command = java(joinedClassPath(), options);
+        List<String> command = java(readsFiles() ? "files" : "engine", joinedClassPath(), options);
         command.addAll(List.of(WORKER, provider.getClass().getName()));
         return new ProcessBuilder(command);
     }
 
-    /** The start of a command for this same JVM, with the engine's options and then these. */
-    static List<String> java(String classPath, List<String> options) {
+    /** The start of a command for this same JVM, with a family's options and then these. */
+    static List<String> java(String family, String classPath, List<String> options) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("@" + ownJar().resolveSibling("classes/jvm/engine.options"));
+        command.add("@" + ownJar().resolveSibling("classes/jvm/" + family + ".options"));
         command.addAll(options);
         command.addAll(List.of("-Duser.home=" + System.getProperty("user.home"), "-cp", classPath));
         return command;
+    }
+
+    private boolean readsFiles() {
+        return !provider.inputs().contains(Job.TABLE);
     }
 
     private String joinedClassPath() {
@@ -96,17 +108,19 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     }
 
     private List<Path> classPath() {
-        List<Path> classPath = new ArrayList<>(List.of(ownJar(), ownJar().resolveSibling("lib/engine/postgresql.jar")));
+        List<Path> classPath = new ArrayList<>(List.of(ownJar()));
+        classPath.addAll(Folders.files(
+                List.of(ownJar().resolveSibling(readsFiles() ? "lib/files" : "lib/engine/postgresql.jar"))));
         classPath.addAll(jars);
         return classPath;
     }
 
-    /** An archive fits one JVM and one state of the jars. */
-    private Path archive() {
+    /** An archive fits one JVM and one state of the jars. Each kind of input loads other classes. */
+    private Path archive(String input) {
         String state = System.getProperty("java.home")
                 + Runtime.version()
                 + classPath().stream().map(jar -> jar.toFile().lastModified()).toList();
-        String place = Fingerprint.of(name() + classPath());
+        String place = Fingerprint.of(name() + input + classPath());
         return Folders.cache().resolve("classes").resolve(place).resolve(Fingerprint.of(state) + ".jsa");
     }
 

@@ -48,7 +48,7 @@ record Manifest(Method.Traits traits, List<String> run, List<String> build, List
                 description.asText().strip(),
                 fields.words("requires"),
                 fields.words("conditions"),
-                fields.choice("input", "table", "table", "csv", "parquet", "hdf5"),
+                fields.inputs(),
                 fields.choice("tables", "one", "one", "many").equals("many"),
                 fields.choice("checkpoint", "false", "true", "false").equals("true"),
                 easiness.isEmpty() ? null : Integer.valueOf(easiness),
@@ -107,6 +107,17 @@ record Manifest(Method.Traits traits, List<String> run, List<String> build, List
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+        }
+
+        List<String> inputs() {
+            if (!root.path("input").isArray()) {
+                return List.of(choice("input", Job.TABLE, Job.TABLE, "csv", "parquet", "hdf5"));
+            }
+            List<String> kinds = words("input");
+            if (kinds.isEmpty() || !Job.FILES.containsAll(kinds)) {
+                throw broken("a list for input takes some of " + String.join(", ", Job.FILES));
+            }
+            return kinds;
         }
 
         String choice(String key, String absent, String... choices) {

@@ -15,7 +15,7 @@ public interface Method {
      *
      * @param requires programs that must be on the PATH
      * @param conditions what else it needs, in words, such as a privileged role
-     * @param input what it reads: a {@code table}, or a kind of file
+     * @param inputs what it can read: {@link Job#TABLE}, or kinds of file
      * @param manyTables whether one process takes all the tables
      * @param builtIn whether it is part of bench, and so as trusted with passwords as bench is
      */
@@ -24,7 +24,7 @@ public interface Method {
             String description,
             List<String> requires,
             List<String> conditions,
-            String input,
+            List<String> inputs,
             boolean manyTables,
             boolean checkpoint,
             @Nullable Integer easiness,
@@ -55,7 +55,7 @@ public interface Method {
     }
 
     /** The part of a build that needs a server. It is never timed. */
-    default void prepare(Rehearsal rehearsal) {}
+    default void prepare(String input, Rehearsal rehearsal) {}
 
     Launch launch(Job job);
 

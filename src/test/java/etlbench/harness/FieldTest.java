@@ -2,6 +2,7 @@ package etlbench.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import etlbench.method.Job;
 import etlbench.method.Method;
 import etlbench.method.Methods;
 import etlbench.postgres.Endpoint;
@@ -24,14 +25,14 @@ class FieldTest {
         // Nothing connects to it.
         Endpoints remote = new Endpoints(new Endpoint("db.invalid", 1, "d", "u", "p", Map.of()), local);
 
-        assertThat(new Field(both, false, false).ready(remote, 15, Progress.SILENT))
+        assertThat(new Field(both, false, false, Job.TABLE).ready(remote, 15, Progress.SILENT))
                 .extracting(entry -> String.valueOf(entry.notRun()))
                 .containsExactly(
                         "null",
                         "SKIP (would be handed the passwords of another machine; allow it with --only stranger)");
-        assertThat(new Field(both, true, false).ready(remote, 15, Progress.SILENT))
+        assertThat(new Field(both, true, false, Job.TABLE).ready(remote, 15, Progress.SILENT))
                 .allMatch(entry -> entry.notRun() == null);
-        assertThat(new Field(both, false, false).ready(new Endpoints(local, local), 15, Progress.SILENT))
+        assertThat(new Field(both, false, false, Job.TABLE).ready(new Endpoints(local, local), 15, Progress.SILENT))
                 .allMatch(entry -> entry.notRun() == null);
     }
 }

@@ -27,8 +27,8 @@ class ManifestTest {
         Manifest manifest = read("\uFEFFdescription: A tool\r\nrun: [sleep, 3.10, 010, no]\r\n");
         assertThat(manifest.run()).containsExactly("sleep", "3.10", "010", "no");
         assertThat(manifest.traits())
-                .isEqualTo(
-                        new Method.Traits("tool", "A tool", List.of(), List.of(), "table", false, false, null, false));
+                .isEqualTo(new Method.Traits(
+                        "tool", "A tool", List.of(), List.of(), List.of("table"), false, false, null, false));
     }
 
     @Test

@@ -1,10 +1,12 @@
 package etlbench.sink.encode;
 
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 
 /** smallint, integer and bigint. */
 final class IntegerEncoder extends Encoder {
     private static final int SAFE_DIGITS = 18;
+    private static final Pattern SHORTENED = Pattern.compile("-?\\d\\.\\d+E\\+\\d\\d");
 
     private final String type;
     private final int bytes;
@@ -42,7 +44,11 @@ final class IntegerEncoder extends Encoder {
         if (Numbers.isBeyondNumbers(plain)) {
             real(Double.parseDouble(plain), wire);
         } else {
-            typed(Numbers.decimal(plain), wire);
+            BigDecimal number = Numbers.decimal(plain);
+            if (number.scale() < 0 && SHORTENED.matcher(plain).matches()) {
+                throw new Misfit("looks like a long number that a spreadsheet has cut short");
+            }
+            typed(number, wire);
         }
     }
 
