@@ -36,8 +36,9 @@ final class CsvSearchCommand extends CsvParsingCommand {
                 throw Failure.refused("--output is the file that is searched. Name another.");
             }
             Search search = new Search(csv, schema, pattern, Terminal.STDERR);
-            new OutputFile(output, overwrite).write(stream -> matches = search.run(stream, batchSize));
-            return Files.isRegularFile(output) ? Units.count(matches, "matching row") + ": " + output + "\n" : "";
+            OutputFile result = new OutputFile(output, overwrite);
+            result.write(stream -> matches = search.run(stream, batchSize));
+            return result.isStream() ? "" : Units.count(matches, "matching row") + ": " + output + "\n";
         }
     }
 }

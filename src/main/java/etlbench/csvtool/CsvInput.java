@@ -45,7 +45,8 @@ public final class CsvInput implements AutoCloseable {
         byte[] head = head(new RecordBoundaries((byte) (char) requireNonNullElse(options.delimiter(), ',')));
         String text = new String(head, UTF_8);
         if (text.indexOf('\0') >= 0) {
-            throw Failure.refused(file + " is compressed, in UTF-16 or not text. Unpack it, or save it as UTF-8.");
+            throw Failure.refused(file
+                    + " holds NUL bytes, so it is compressed, in UTF-16 or not text. Unpack it, or save it as UTF-8.");
         }
         this.startsInUtf8 = Values.text(head, 0, head.length, UTF_8) instanceof String;
         this.layout = CsvLayout.of(head, head.length, true, options, expected);

@@ -2,6 +2,7 @@ package etlbench.csvtool;
 
 import etlbench.failure.Failure;
 import etlbench.format.Headings;
+import etlbench.progress.Progress;
 import etlbench.progress.Units;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +15,9 @@ import java.util.stream.IntStream;
  */
 record Projection(List<Schema.Column> columns, List<Integer> fields) {
     /** Matches by name or, in a file with no header, by position. */
-    static Projection of(CsvInput csv, Schema schema) {
+    static Projection of(CsvInput csv, Schema schema, Progress progress) {
         csv.requireText();
+        csv.layout().title().forEach(line -> progress.note("Taking this for a title above the header: " + line));
         List<String> headings = csv.layout().names();
         List<Integer> inOrder = IntStream.range(0, headings.size()).boxed().toList();
         if (schema.columns().isEmpty()) {

@@ -2,15 +2,16 @@ package etlbench.csvtool;
 
 import etlbench.format.Source;
 import etlbench.format.csv.RecordBoundaries;
+import etlbench.format.csv.Words;
 import etlbench.progress.Units;
 import java.io.IOException;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a stretch of a CSV file by whole records, in a buffer of its own. */
 final class RecordWalk {
     // Small enough to stay in the processor's cache between the read and the work on it.
     private static final int BLOCK_BYTES = 256 * 1024;
-    private static final Needle QUOTE = new Needle("\"");
 
     private final CsvInput csv;
     private final RecordBoundaries boundaries;
@@ -57,17 +58,31 @@ final class RecordWalk {
     Block next() throws IOException {
         while (position < end) {
             fill();
-            boolean quotes = QUOTE.find(bytes, start, length) < length;
-            int stop = quotes
-                    ? scan(Integer.MAX_VALUE).end()
+            RecordBoundaries.Span quoted = holdsAQuote() ? scan(Integer.MAX_VALUE) : null;
+            int stop = quoted != null
+                    ? quoted.end()
                     : holdsTheRest() ? length : RecordBoundaries.afterLastBreak(bytes, start, length);
             if (stop > start) {
-                Block block = new Block(bytes, start, stop, position, quotes);
+                Block block = new Block(
+                        bytes,
+                        start,
+                        stop,
+                        position,
+                        quoted == null ? OptionalInt.empty() : OptionalInt.of(quoted.records()));
                 advance(stop);
                 return block;
             }
         }
         return null;
+    }
+
+    private boolean holdsAQuote() {
+        int tail = length - (length - start) % Long.BYTES;
+        long quotes = Words.matches(Words.at(bytes, tail, length), '"');
+        for (int at = start; at < tail; at += Long.BYTES) {
+            quotes |= Words.matches(Words.at(bytes, at), '"');
+        }
+        return quotes != 0;
     }
 
     private RecordBoundaries.Span scan(int limit) throws IOException {

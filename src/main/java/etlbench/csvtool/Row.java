@@ -64,9 +64,10 @@ final class Row {
      * @param positions gives where in the file an index of the block's bytes is
      */
     int each(Block block, IntToLongFunction positions, Visitor visitor) throws IOException {
-        int records = csv.boundaries()
-                .scan(block.bytes(), block.from(), block.to(), true)
-                .records();
+        int records = block.quotedRecords()
+                .orElseGet(() -> csv.boundaries()
+                        .scan(block.bytes(), block.from(), block.to(), true)
+                        .records());
         encoded.encode(
                 new CsvBatch(block.bytes(), block.from(), block.to(), records, csv.layout(), wanted, ""), encoders);
         if (!encoded.problems().isEmpty()) {

@@ -10,6 +10,7 @@ import etlbench.sink.encode.Spelling;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ public final class Search {
         this.csv = csv;
         this.pattern = pattern;
         this.progress = progress;
-        this.projection = Projection.of(csv, schema).untyped();
+        this.projection = Projection.of(csv, schema, progress).untyped();
         // A quote may be doubled in the file, so the bytes show only what lies between quotes.
         String longest = "";
         for (String part : pattern.split("\"")) {
@@ -101,7 +102,7 @@ public final class Search {
                 start = nextCandidate(block, end);
             }
             found.reset();
-            Block gathered = new Block(candidates, 0, length, 0, block.quotes());
+            Block gathered = new Block(candidates, 0, length, 0, OptionalInt.empty());
             if (withinAField && projection.leavesAlone(csv, gathered)) {
                 found.write(candidates, 0, length);
                 matches.addAndGet(count);
@@ -116,7 +117,7 @@ public final class Search {
             if (hit == block.to()) {
                 return hit;
             }
-            return block.quotes()
+            return block.quotedRecords().isPresent()
                     ? boundaries.scan(block.bytes(), from, hit, false).end()
                     : RecordBoundaries.afterLastBreak(block.bytes(), from, hit);
         }

@@ -59,7 +59,7 @@ public final class Transform {
         this.csv = csv;
         this.request = request;
         this.progress = progress;
-        Projection typed = Projection.of(csv, request.schema());
+        Projection typed = Projection.of(csv, request.schema(), progress);
         this.projection = request.format() == Format.CSV ? typed.untyped() : typed;
         this.header = CsvSegment.header(projection.names());
         this.walks = ThreadLocal.withInitial(() -> new RecordWalk(csv));

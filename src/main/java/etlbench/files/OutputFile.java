@@ -19,17 +19,18 @@ public final class OutputFile {
     }
 
     private final Path file;
+    private final boolean stream;
 
     /** Refuses now, before any work, if the file is somebody else's. */
     public OutputFile(Path file, boolean overwrite) {
+        this.file = file;
+        this.stream =
+                file.toString().matches("/dev/(std.*|fd/.*)") || (Files.exists(file) && !Files.isRegularFile(file));
         try {
-            this.file = Files.isRegularFile(file)
-                    ? file.toRealPath()
-                    : file.toAbsolutePath().normalize();
             if (Files.isDirectory(file)) {
                 throw Failure.refused(file + " is a folder. Name a file.");
             }
-            if (!overwrite && Files.isRegularFile(file) && Files.size(file) > 0 && !isOurs()) {
+            if (!overwrite && !stream && Files.exists(file) && Files.size(file) > 0 && !isOurs()) {
                 throw Failure.refused(file + " exists, and is not as bench left it. Move it, or pass --overwrite.");
             }
         } catch (IOException e) {
@@ -37,12 +38,16 @@ public final class OutputFile {
         }
     }
 
+    /** Whether it is a pipe or a device, such as {@code /dev/stdout}, and so is written as the work goes. */
+    public boolean isStream() {
+        return stream;
+    }
+
     public void write(Content content) {
         try {
-            if (Files.exists(file) && !Files.isRegularFile(file)) {
-                // A pipe or a device, such as /dev/stdout.
-                try (OutputStream stream = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
-                    content.writeTo(stream);
+            if (stream) {
+                try (OutputStream open = Files.newOutputStream(file, StandardOpenOption.APPEND)) {
+                    content.writeTo(open);
                 }
             } else {
                 Folders.replace(file, content);

@@ -99,6 +99,10 @@ class CsvCommandIT {
         csv("search", "--pattern", "Saw").exits(0);
         assertThat(csv("search", "--pattern", "e").exits(0).out()).startsWith("3 matching rows");
         assertThat(bench.read("matches.csv")).isEqualTo(bench.read("products.csv"));
+        assertThat(csv("search", "--pattern", "e", "--output", "/dev/stdout")
+                        .exits(0)
+                        .out())
+                .isEqualTo(bench.read("products.csv"));
         csv("search", "--pattern", "e", "--output", "schema.yaml").isRefusal("--overwrite");
         csv("search", "--pattern", "e", "--output", "./products.csv", "--overwrite")
                 .isRefusal("the file that is searched");

@@ -45,17 +45,17 @@ final class CsvQuery implements Store.Query {
         List<Spelling> spellings = new Spelling(Spelling.Decimal.UNKNOWN, Spelling.DateOrder.UNKNOWN, wanted.zone())
                 .learntFrom(source.samples());
         for (int index = 0; index < fields.size(); index++) {
-            encoders.add(Encoder.of(wanted.binary() ? wanted.types().get(index) : Field.UNKNOWN, spellings.get(index)));
+            encoders.add(Encoder.of(wanted.types().get(index), spellings.get(index)));
         }
         // Which form the rows take shows once there are some.
-        boolean any = encodeNext();
+        boolean any = encodeNext(wanted);
         return new RowBuffer(encoded.format(), buffer -> {
             encoded.forward(0, encoded.count(), buffer);
-            return any && encodeNext();
+            return any && encodeNext(wanted);
         });
     }
 
-    private boolean encodeNext() {
+    private boolean encodeNext(Store.Wanted wanted) {
         Batch batch;
         try {
             batch = source.next(IntStream.range(0, fields.size()).toArray());
@@ -65,7 +65,7 @@ final class CsvQuery implements Store.Query {
         if (batch == null) {
             return false;
         }
-        encoded.encode(batch, encoders);
+        encoded.encode(batch, encoders, wanted.binary());
         if (!encoded.problems().isEmpty()) {
             EncodedRows.Problem problem = encoded.problems().get(0);
             throw failure("record " + Units.count(records + problem.record() + 1)

@@ -11,6 +11,7 @@ import etlbench.postgres.Side;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,16 +40,29 @@ final class CsvStore implements Store {
 
     @Override
     public Intake intake(String data, List<Field> fields) {
-        return new Intake(
-                Wanted.text(fields),
-                rows -> requireNonNull(output).write(stream -> {
-                    try (CsvWriter csv = CsvOutput.to(stream)) {
-                        csv.writeRecord(fields.stream().map(Field::name).toList());
-                        while (rows.next()) {
-                            csv.writeRecord(rows.row().values());
-                        }
+        OutputFile destination = requireNonNull(output);
+        return new Intake(Wanted.text(fields), rows -> {
+            destination.write(stream -> {
+                try (CsvWriter csv = CsvOutput.to(stream)) {
+                    csv.writeRecord(fields.stream().map(Field::name).toList());
+                    while (rows.next()) {
+                        csv.writeRecord(rows.row().values());
                     }
-                }));
+                }
+            });
+            if (!destination.isStream()) {
+                makeDurable();
+            }
+        });
+    }
+
+    /** A source's {@code post} step may delete the rows, so they must be on the disk by then. */
+    private void makeDurable() {
+        try (FileChannel written = FileChannel.open(file)) {
+            written.force(true);
+        } catch (IOException e) {
+            throw Failure.failed("Cannot write " + file + ": " + TextFiles.reason(e) + ".", e);
+        }
     }
 
     @Override

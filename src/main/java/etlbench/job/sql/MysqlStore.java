@@ -67,6 +67,8 @@ final class MysqlStore implements Database {
         } catch (SQLException e) {
             throw Failure.refused("Cannot connect to the " + side + " " + description + ": " + reason(e), e);
         }
+        // For Ctrl-C: a thread that waits for the server cannot be interrupted.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     <T> T call(Call<T> work) {

@@ -34,8 +34,13 @@ public final class EncodedRows implements RowSink {
 
     /** Replaces what it holds. The memory is used again. */
     public void encode(Batch batch, List<Encoder> columns) {
+        encode(batch, columns, true);
+    }
+
+    /** The same for a caller that may need the text form. */
+    public void encode(Batch batch, List<Encoder> columns, boolean mayBeBinary) {
         encoders = columns.toArray(Encoder[]::new);
-        binary = columns.stream().allMatch(Encoder::isBinary);
+        binary = mayBeBinary && columns.stream().allMatch(Encoder::isBinary);
         wire = binary ? new BinaryWire(bytes) : TextWire.into(bytes);
         if (starts.length <= batch.size()) {
             starts = new int[batch.size() + 1];

@@ -56,6 +56,13 @@ class CsvJobIT {
     }
 
     @Test
+    void aDateInDoubtIsNotGuessedForAViewEither() {
+        database.execute("CREATE TABLE t (day date); CREATE VIEW through_view AS TABLE t");
+        Folders.replace(folder.resolve("rows.csv"), "day\n03/04/2024\n");
+        assertThatThrownBy(() -> load("INSERT INTO through_view VALUES")).hasMessageContaining("--date-order");
+    }
+
+    @Test
     void anExportReplacesOnlyItsOwnFileAndOnlyWhenItSucceeds() {
         Bench bench = new Bench(folder);
         Folders.replace(folder.resolve("rows.csv"), "mine");
