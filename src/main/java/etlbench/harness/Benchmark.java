@@ -92,9 +92,7 @@ public record Benchmark(
                     continue;
                 }
                 String label = "[" + round + "/" + schedule.rounds() + "] " + method.name();
-                if (runner.source().ask(runner.workload()::isOutdated)) {
-                    runner = runner.with(Workload.of(subject, runner.source(), progress));
-                }
+                runner = upToDate(runner, progress);
                 Trial trial = runner.run(method, round, label);
                 results = results.with(method.name(), result -> result.with(trial));
                 save.accept(results);
@@ -115,6 +113,7 @@ public record Benchmark(
             }
         }
         for (Method method : crashTest ? methods : List.<Method>of()) {
+            runner = upToDate(runner, progress);
             Crash crash = new CrashTest(runner, method)
                     .run(results.method(method.name()).orElseThrow());
             results = results.with(method.name(), result -> result.with(crash));
@@ -123,6 +122,13 @@ public record Benchmark(
         }
         save.accept(results);
         return results;
+    }
+
+    /** A live source's tables may be altered between two trials. */
+    private TrialRunner upToDate(TrialRunner runner, Progress progress) {
+        return runner.source().ask(runner.workload()::isOutdated)
+                ? runner.with(Workload.of(subject, runner.source(), progress))
+                : runner;
     }
 
     private Results describe(

@@ -19,7 +19,7 @@ record CrashTest(TrialRunner runner, Method method) {
     private static final long LEAST_BYTES = 2 << 20;
     private static final int ATTEMPTS = 3;
 
-    /** @param undisturbed the method's ordinary trials, which show how large the finished tables are */
+    /** @param undisturbed the method's ordinary trials, which show how much the tables will grow */
     Crash run(MethodResult undisturbed) {
         if (!undisturbed.status().equals(Status.PASS)) {
             return Crash.untested("it did not pass without a kill");

@@ -11,16 +11,14 @@ import java.util.concurrent.locks.LockSupport;
 
 /** What the target server shows of a method's work in a scratch database, whatever the method says of it. */
 final class TargetWatch {
-    // A database's size takes in uncommitted and staged rows. Asking for a table's would wait behind a TRUNCATE.
-    private static final String ROW_BYTES = """
-            SELECT pg_database_size(current_database()) - sum(CASE WHEN locked THEN 0
-                       WHEN relnamespace = 'pg_catalog'::regnamespace THEN pg_total_relation_size(oid) ELSE pg_indexes_size(oid) END),
-                   EXISTS (SELECT FROM pg_stat_progress_create_index WHERE datname = current_database()),
-                   bool_or(locked AND relhasindex)
-            FROM (SELECT *, oid IN (SELECT relation FROM pg_locks WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock') AS locked
-                  FROM pg_class WHERE relkind = 'r' AND NOT relisshared) tables""";
+    // Asking for a size would wait behind a TRUNCATE, so a locked table gives none.
+    private static final String OVERHEADS = """
+            SELECT oid, CASE WHEN oid IN (SELECT relation FROM pg_locks WHERE locktype = 'relation' AND mode = 'AccessExclusiveLock') THEN NULL
+                WHEN relnamespace = 'pg_catalog'::regnamespace THEN pg_total_relation_size(oid) ELSE pg_indexes_size(oid) END
+            FROM pg_class WHERE relkind = 'r' AND NOT relisshared""";
 
     private final Endpoint scratch;
+    private Map<Long, Long> overheads = Map.of();
     private long bytes;
     private long peakBytes;
     private boolean sawIndexBuild;
@@ -51,7 +49,7 @@ final class TargetWatch {
     /** How much was seen earlier and is gone again, as a staging table is. */
     long vanishedBytes() {
         long now = bytes();
-        return peakBytes - now;
+        return Math.max(0, peakBytes - now);
     }
 
     /** The rows inserted or updated so far in each table. A session reports them when it ends. */
@@ -70,20 +68,27 @@ final class TargetWatch {
     }
 
     private Session open() {
-        return Session.open(scratch, Side.TARGET);
+        Session session = Session.open(scratch, Side.TARGET);
+        session.execute("SET lock_timeout = '10ms'");
+        return session;
     }
 
     private long look(Session session) {
         try {
-            session.reading(
-                    "SET LOCAL lock_timeout = '10ms'",
-                    () -> session.first(ROW_BYTES, row -> {
-                        bytes = row.getLong(1);
-                        // An index cannot be told from rows until it is committed, nor while its table is locked.
-                        sawIndexBuild |= row.getBoolean(2);
-                        peakBytes = sawIndexBuild || row.getBoolean(3) ? peakBytes : Math.max(peakBytes, bytes);
-                        return bytes;
-                    }));
+            Map<Long, Long> now = new HashMap<>();
+            session.each(
+                    OVERHEADS,
+                    row -> now.put(
+                            row.getLong(1),
+                            row.getObject(2) == null ? overheads.getOrDefault(row.getLong(1), 0L) : row.getLong(2)));
+            overheads = now;
+            // A database's size takes in uncommitted and staged rows, and never waits.
+            bytes = session.number("SELECT pg_database_size(current_database())")
+                    - now.values().stream().mapToLong(Long::longValue).sum();
+            // Until it is committed, a new index cannot be told from rows.
+            sawIndexBuild |= session.holds(
+                    "SELECT EXISTS (SELECT FROM pg_stat_progress_create_index WHERE datname = current_database())");
+            peakBytes = sawIndexBuild ? peakBytes : Math.max(peakBytes, bytes);
         } catch (DatabaseFailure e) {
             // The method may lock or drop something in the middle of the query. The last answer will do.
             if (e.isTransient()) {

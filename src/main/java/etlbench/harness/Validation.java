@@ -51,6 +51,7 @@ final class Validation {
     private final RowHash hash;
     private final List<String> structure;
     private final List<String> tablesAtStart;
+    private final long bytesAtStart;
     private final SourceState before;
 
     /** Reads every row of the source, which also warms it. */
@@ -62,6 +63,7 @@ final class Validation {
             this.hash = source.ask(session -> RowHash.between(session, target));
             this.structure = structure(target);
             this.tablesAtStart = allTables(target);
+            this.bytesAtStart = bytes(target);
         }
         this.before = readSource();
     }
@@ -90,15 +92,13 @@ final class Validation {
     private Verdict judge(Session target) {
         List<String> notes = new ArrayList<>();
         long targetRows = 0;
-        long targetBytes = 0;
+
         boolean countsAgree = true;
         boolean contentsAgree = true;
         for (int index = 0; index < tables.size(); index++) {
             Table table = tables.get(index);
             Digest expected = before.digests().get(index);
-            Optional<Table> filled = Catalog.find(target, table.name());
-            targetBytes += filled.map(Table::bytes).orElse(0L);
-            Optional<Digest> found = filled.map(copy -> digest(target, table, copy, notes));
+            Optional<Digest> found = Catalog.find(target, table.name()).map(copy -> digest(target, table, copy, notes));
             long rows = found.map(Digest::rows).orElse(0L);
             targetRows += rows;
             if (found.isEmpty() || rows != expected.rows()) {
@@ -120,7 +120,7 @@ final class Validation {
                 : !contentsAgree
                         ? Status.fail("content mismatch")
                         : !lost.isEmpty() ? Status.fail("incomplete") : Status.PASS;
-        return new Verdict(status, sourceRows(), targetRows, targetBytes, notes);
+        return new Verdict(status, sourceRows(), targetRows, bytes(target) - bytesAtStart, notes);
     }
 
     private Digest digest(Session target, Table table, Table copy, List<String> notes) {
@@ -138,19 +138,25 @@ final class Validation {
     private List<String> structure(Session target) {
         Map<Long, String> members = new LinkedHashMap<>();
         List<String> structure = new ArrayList<>();
-        target.each(
-                MEMBERS.formatted(Sql.texts(
-                        tables.stream().map(table -> table.name().sql()).toList())),
-                row -> {
-                    members.put(row.getLong(1), row.getString(2));
-                    if (row.getBoolean(3)) {
-                        structure.add(row.getString(2) + " was left unlogged");
-                    }
-                });
+        target.each(membersQuery(), row -> {
+            members.put(row.getLong(1), row.getString(2));
+            if (row.getBoolean(3)) {
+                structure.add(row.getString(2) + " was left unlogged");
+            }
+        });
         Indexes indexes = new Indexes(target, members.keySet());
         members.forEach((oid, name) ->
                 indexes.of(oid).forEach(index -> structure.add(name + ": the " + index + " is missing or invalid")));
         return structure;
+    }
+
+    private long bytes(Session target) {
+        return target.number("SELECT sum(pg_table_size(member)) FROM (" + membersQuery() + ") members(member)");
+    }
+
+    private String membersQuery() {
+        return MEMBERS.formatted(
+                Sql.texts(tables.stream().map(table -> table.name().sql()).toList()));
     }
 
     private static List<String> allTables(Session target) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param round counted from 1
  * @param memoryTrace the peak of each equal part of the run
- * @param targetBytes the size of the tables that it filled, without their indexes
+ * @param targetBytes how much the target's tables grew, without their indexes
  * @param log where a failed trial's output is kept
  */
 public record Trial(
