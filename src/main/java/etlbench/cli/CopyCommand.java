@@ -63,6 +63,13 @@ final class CopyCommand implements Callable<Integer> {
             description = "Read at most this much in a second, such as 50m.")
     private @Nullable Long maxRate;
 
+    @Option(
+            names = "--reader",
+            paramLabel = "sql|pages",
+            description =
+                    "pages decodes raw heap pages, which is faster. It needs a superuser and pageinspect on the source. Default: sql.")
+    private CopyRequest.Reader reader = CopyRequest.Reader.SQL;
+
     @Override
     public Integer call() {
         if ((sync && overwrite) || (abandon && dryRun)) {
@@ -83,6 +90,7 @@ final class CopyCommand implements Callable<Integer> {
                         endpoints,
                         selected,
                         mode,
+                        reader,
                         selection.jobs(),
                         !noOwner,
                         !noVerify,
@@ -96,7 +104,7 @@ final class CopyCommand implements Callable<Integer> {
         }
         long start = System.nanoTime();
         Summary summary = copy.run(plan -> announce(plan, endpoints.target()));
-        Terminal.STDERR.result(CopyText.summary(summary, (System.nanoTime() - start) / 1e9));
+        Terminal.STDERR.result(CopyText.summary(summary, reader, (System.nanoTime() - start) / 1e9));
         return Main.DONE;
     }
 

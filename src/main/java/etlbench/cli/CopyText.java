@@ -2,6 +2,7 @@ package etlbench.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import etlbench.copy.CopyRequest;
 import etlbench.copy.Plan;
 import etlbench.copy.Summary;
 import etlbench.postgres.Column;
@@ -42,7 +43,7 @@ final class CopyText {
                                         "large object") + " to send, and "
                                 + large.extra().size() + " to delete.\n")
                 + notes(plan.notes().stream()
-                        .map(note -> note.replaceFirst(" (was|were) (left behind|created)", " would be $2"))
+                        .map(note -> note.replaceFirst(" (was|were) (left behind|created|read)", " would be $2"))
                         .toList())
                 + "This was a dry run: nothing was changed.\n";
     }
@@ -75,7 +76,7 @@ final class CopyText {
         return own.isEmpty() ? "" : "; rows that are sent again lose their values in " + String.join(", ", own);
     }
 
-    static String summary(Summary summary, double seconds) {
+    static String summary(Summary summary, CopyRequest.Reader reader, double seconds) {
         String tables = Units.count(summary.tables(), "table");
         String sequences = summary.sequencesAdvanced() == 0
                 ? ""
@@ -86,11 +87,20 @@ final class CopyText {
         }
         return "Sent " + Units.count(summary.rowsSent(), "row") + " (" + Units.bytes((double) summary.bytesSent())
                 + ") for " + tables + " in " + Units.seconds(seconds) + ".\n"
-                + sequences
+                + (reader == CopyRequest.Reader.PAGES ? readers(summary) : "") + sequences
                 + (summary.verifiedTables() == summary.tables()
                         ? "Verified: the target equals one snapshot of the source.\n"
                         : "Not verified, as --no-verify asks. bench verify can compare them later.\n")
                 + notes(summary.notes());
+    }
+
+    private static String readers(Summary summary) {
+        long throughSql = summary.rowsSent() - summary.rowsFromPages();
+        return "Decoded " + Units.count(summary.rowsFromPages(), "row") + " from pages, and read "
+                + Units.count(throughSql) + " through SQL."
+                + (throughSql > summary.rowsFromPages()
+                        ? " Only pages that were vacuumed since their last change, and hold no compressed or TOASTed value, are decoded.\n"
+                        : "\n");
     }
 
     static String notes(List<String> notes) {

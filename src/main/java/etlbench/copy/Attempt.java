@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.copy.pages.RawPages;
 import etlbench.postgres.Crew;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Session;
@@ -9,6 +10,7 @@ import etlbench.progress.Progress;
 import etlbench.sink.Ledger;
 import etlbench.verify.Digests;
 import etlbench.verify.Scope;
+import etlbench.verify.TablePair;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -30,7 +32,7 @@ final class Attempt implements AutoCloseable {
      *
      * @param exclusive whether to take the job over, which a dry run must not
      */
-    Stages prepare(boolean exclusive) {
+    Stages prepare(boolean exclusive, Gauge gauge) {
         Ledger ledger = new Ledger(request.selection().toString());
         Session[] opened = new Session[2];
         Threads.both(
@@ -72,8 +74,15 @@ final class Attempt implements AutoCloseable {
         Survey survey = Survey.of(request, source, crew.target(), scope[0], crew.snapshot());
         long bytes =
                 survey.pairs().stream().mapToLong(pair -> pair.source().bytes()).sum();
+        RangeReader reader = request.reader() == CopyRequest.Reader.PAGES
+                ? new PageReader(
+                        new RawPages(
+                                source,
+                                survey.pairs().stream().map(TablePair::source).toList()),
+                        gauge)
+                : RangeReader.SQL;
         Splitter splitter =
-                new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false);
+                new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false, reader);
         Digests digests = new Digests(crew, progress);
         Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
         return new Stages(plan, survey, ledger, crew, digests, splitter, progress);

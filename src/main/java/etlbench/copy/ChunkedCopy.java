@@ -52,7 +52,7 @@ public final class ChunkedCopy {
 
     void run(long chunkBytes, CopyWriter.Meter meter) {
         ledger.lock(target);
-        Splitter splitter = new Splitter(source, chunkBytes, true);
+        Splitter splitter = new Splitter(source, chunkBytes, true, RangeReader.SQL);
         Sink sink = new Sink(target, ledger, meter);
         if (ledger.exists(target)) {
             if (!resume(splitter, sink)) {

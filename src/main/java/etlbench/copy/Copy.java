@@ -10,7 +10,8 @@ public record Copy(CopyRequest request, Progress progress) {
     /** Runs every check, and changes nothing. */
     public Plan plan() {
         try (Attempt attempt = new Attempt(request, progress)) {
-            return attempt.prepare(false).plan();
+            return attempt.prepare(false, new Gauge(progress, request.bytesPerSecond()))
+                    .plan();
         }
     }
 
@@ -24,7 +25,7 @@ public record Copy(CopyRequest request, Progress progress) {
             long rangesBefore = gauge.finishedRanges();
             Stages stages = null;
             try (Attempt attempt = new Attempt(request, progress)) {
-                stages = attempt.prepare(true);
+                stages = attempt.prepare(true, gauge);
                 if (!planned) {
                     consent.accept(stages.plan());
                 }

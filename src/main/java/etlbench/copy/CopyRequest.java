@@ -18,6 +18,7 @@ public record CopyRequest(
         Endpoints endpoints,
         Selection selection,
         Mode mode,
+        Reader reader,
         OptionalInt jobs,
         boolean keepAccess,
         boolean verify,
@@ -30,5 +31,12 @@ public record CopyRequest(
         REFUSE,
         SYNC,
         OVERWRITE
+    }
+
+    /** How rows are taken out of the source. */
+    public enum Reader {
+        SQL,
+        /** Raw heap pages, where that is safe. It takes a superuser and the extension pageinspect. */
+        PAGES
     }
 }

@@ -15,6 +15,7 @@ final class Gauge implements CopyWriter.Meter {
     private long rows;
     private long bytes;
     private long ranges;
+    private long decodedRows;
     private long nextSendAt = System.nanoTime();
     private long shownAt = System.nanoTime();
 
@@ -81,6 +82,15 @@ final class Gauge implements CopyWriter.Meter {
         double stored = sentFinished == 0 ? sent : sent * storedFinished / sentFinished;
         double share = Math.min(0.99, Math.max(stored, (double) storedFinished) / storedInStage);
         return status + ", " + (int) (100 * share) + "%, " + Units.seconds(seconds * (1 - share) / share) + " left";
+    }
+
+    /** Notes that so many of the rows that were sent came from raw pages. */
+    synchronized void decoded(long moreRows) {
+        decodedRows += moreRows;
+    }
+
+    synchronized long decodedRows() {
+        return decodedRows;
     }
 
     synchronized long finishedRanges() {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import etlbench.postgres.Session;
 import etlbench.postgres.Table;
-import etlbench.sink.Destination;
 import etlbench.sink.Piece;
 import etlbench.sink.Sink;
 import java.util.ArrayList;
@@ -16,7 +15,7 @@ import java.util.TreeMap;
  *
  * @param end the first page after it, or {@link #OPEN} to take in whatever the table has grown by
  */
-record PageRange(Route route, Table.Heap heap, long start, long end) implements Range {
+record PageRange(Route route, Table.Heap heap, long start, long end, RangeReader reader) implements Range {
     static final long OPEN = Long.MAX_VALUE;
 
     /** Page numbers mean something only within one file of one relation. */
@@ -25,7 +24,8 @@ record PageRange(Route route, Table.Heap heap, long start, long end) implements 
     }
 
     /** Ranges of about {@code rangeBytes}, TOAST included, that cover whatever the finished pieces do not. */
-    static List<Range> remaining(Route route, Table.Heap heap, List<Piece> finished, long rangeBytes) {
+    static List<Range> remaining(
+            Route route, Table.Heap heap, List<Piece> finished, long rangeBytes, RangeReader reader) {
         long step = Math.max(1, (long) Math.ceil((double) heap.pages() * rangeBytes / Math.max(1, heap.bytes())));
         TreeMap<Long, Long> done = new TreeMap<>();
         for (Piece piece : finished) {
@@ -38,7 +38,7 @@ record PageRange(Route route, Table.Heap heap, long start, long end) implements 
             if (end == null) {
                 long nextDone = requireNonNullElse(done.higherKey(start), OPEN);
                 end = Math.min(nextDone, start + step >= heap.pages() ? OPEN : start + step);
-                ranges.add(new PageRange(route, heap, start, end));
+                ranges.add(new PageRange(route, heap, start, end, reader));
             }
             start = end;
         }
@@ -53,19 +53,27 @@ record PageRange(Route route, Table.Heap heap, long start, long end) implements 
 
     @Override
     public void send(Session source, Sink sink) {
-        Destination destination = route.destination();
-        boolean whole = start == 0
+        Piece piece = new Piece(origin(heap), Long.toString(start), end == OPEN ? Piece.END : Long.toString(end));
+        sink.commit(route.destination(), writer -> reader.read(source, this, writer), () -> piece);
+    }
+
+    /** The rows as the server reads them. */
+    CopyReader query(Session source) {
+        if (start == 0
                 && end == OPEN
                 && route.pair().condition().isEmpty()
-                && !route.source().partitioned();
-        CopyReader reader = whole
-                ? CopyReader.of(source, destination, route.source())
-                : CopyReader.of(
-                        source,
-                        destination,
-                        route.from(heap) + " AND ctid >= '(" + start + ",0)'"
-                                + (end == OPEN ? "" : " AND ctid < '(" + end + ",0)'"));
-        Piece piece = new Piece(origin(heap), Long.toString(start), end == OPEN ? Piece.END : Long.toString(end));
-        sink.commit(destination, reader::transferAll, () -> piece);
+                && !route.source().partitioned()) {
+            return CopyReader.of(source, route.destination(), route.source());
+        }
+        return CopyReader.of(
+                source,
+                route.destination(),
+                route.from(heap) + " AND ctid >= " + position(start)
+                        + (end == OPEN ? "" : " AND ctid < " + position(end)));
+    }
+
+    /** The place before a page's first row, as SQL. */
+    static String position(long page) {
+        return "'(" + page + ",0)'::tid";
     }
 }

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -101,6 +102,7 @@ final class Planner {
 
         boolean rawText = Route.needsRawText(survey.source(), survey.target());
         List<Plan.Entry> entries = new ArrayList<>();
+        Map<String, List<TableName>> leftToSql = new TreeMap<>();
         for (TablePair pair : survey.pairs()) {
             Plan.Action action = action(pair);
             long rows = action == Plan.Action.RESUME
@@ -108,9 +110,18 @@ final class Planner {
                     : 0;
             long left = bytesLeft.getOrDefault(
                     pair.targetName(), action.loads() ? pair.source().bytes() : 0);
-            entries.add(new Plan.Entry(
-                    pair, action, Route.of(pair, rawText).destination().format(), fit.needsProof(pair), rows, left));
+            Route route = Route.of(pair, rawText);
+            entries.add(new Plan.Entry(pair, action, route.destination().format(), fit.needsProof(pair), rows, left));
+            splitter.reader()
+                    .obstacle(route)
+                    .filter(reason -> left > 0)
+                    .ifPresent(reason -> leftToSql
+                            .computeIfAbsent(reason, key -> new ArrayList<>())
+                            .add(pair.source().name()));
         }
+        leftToSql.forEach((reason, tables) -> notes.add(tables.get(0)
+                + (tables.size() == 1 ? " was" : " and " + Units.count(tables.size() - 1, "other table") + " were")
+                + " read through SQL, since " + reason));
         return new Plan(
                 entries,
                 resumes,

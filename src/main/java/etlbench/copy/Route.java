@@ -8,8 +8,12 @@ import etlbench.sink.Destination;
 import etlbench.verify.TablePair;
 import java.util.List;
 
-/** The way from a source table to its target. */
-record Route(TablePair pair, Destination destination) {
+/**
+ * The way from a source table to its target.
+ *
+ * @param columns the source's, of which the destination has the names
+ */
+record Route(TablePair pair, List<Column> columns, Destination destination) {
     /**
      * Columns go by name, and the target computes its own generated ones. Binary COPY does not cast, so it is used only
      * where every type is the same on both sides and means the same there.
@@ -23,7 +27,7 @@ record Route(TablePair pair, Destination destination) {
                 .toList();
         boolean alike = pair.target().isEmpty() || columns.stream().allMatch(column -> pair.isAlike(column.name()));
         CopyFormat format = rawText ? CopyFormat.RAW_TEXT : alike ? CopyFormat.bestFor(columns) : CopyFormat.TEXT;
-        return new Route(pair, new Destination(pair.targetName(), Column.names(columns), format));
+        return new Route(pair, columns, new Destination(pair.targetName(), Column.names(columns), format));
     }
 
     /** Whether both databases store bytes that need not be text in any encoding. */

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Decides how a table is cut up, and what is left of it after the pieces that a ledger holds. */
-record Splitter(Session source, long rangeBytes, boolean preferKeys) {
+record Splitter(Session source, long rangeBytes, boolean preferKeys, RangeReader reader) {
     /** The statement after which a range's query reads only its own rows, on one process and in a stable order. */
     static final String PLANNER_SETTINGS =
             "SET LOCAL enable_seqscan = off; SET LOCAL max_parallel_workers_per_gather = 0";
@@ -46,7 +46,7 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys) {
             if (key != null) {
                 ranges.addAll(KeyWalk.remaining(route, heap, key, take.apply(KeyWalk.origin(heap, key)), rangeBytes));
             } else if (source.version() >= FIRST_VERSION_WITH_PAGE_SCANS) {
-                ranges.addAll(PageRange.remaining(route, heap, take.apply(PageRange.origin(heap)), rangeBytes));
+                ranges.addAll(PageRange.remaining(route, heap, take.apply(PageRange.origin(heap)), rangeBytes, reader));
             } else {
                 ranges.addAll(CutScan.remaining(route, heap, take.apply(CutScan.origin(heap)), rangeBytes));
             }

@@ -66,7 +66,15 @@ final class Stages {
         if (plan.isEmpty()) {
             List<String> notes = new ArrayList<>(plan.notes());
             int advanced = new Finish(survey).advanceSequences(crew.target(), notes);
-            return new Summary(entries.size(), false, gauge.rows(), gauge.bytes(), advanced, entries.size(), notes);
+            return new Summary(
+                    entries.size(),
+                    false,
+                    gauge.rows(),
+                    gauge.decodedRows(),
+                    gauge.bytes(),
+                    advanced,
+                    entries.size(),
+                    notes);
         }
         define();
         Loader loader = new Loader(survey, crew, ledger, splitter, gauge);
@@ -88,7 +96,14 @@ final class Stages {
         int advanced = finish.commit(crew.target(), ledger, notes, progress);
         int tables = survey.pairs().size();
         return new Summary(
-                tables, true, gauge.rows(), gauge.bytes(), advanced, tables - fresh.size() + unproven.size(), notes);
+                tables,
+                true,
+                gauge.rows(),
+                gauge.decodedRows(),
+                gauge.bytes(),
+                advanced,
+                tables - fresh.size() + unproven.size(),
+                notes);
     }
 
     /** Opens the ledger and makes what the target lacks. */

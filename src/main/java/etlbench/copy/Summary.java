@@ -6,6 +6,7 @@ import java.util.List;
  * How a copy ended.
  *
  * @param rowsSent by this run, repairs included
+ * @param rowsFromPages those of them that were decoded from raw pages; the rest were read through SQL
  * @param verifiedTables those whose digests were found equal on both sides
  * @param notes what was left behind, or came out differently
  */
@@ -13,6 +14,7 @@ public record Summary(
         int tables,
         boolean changed,
         long rowsSent,
+        long rowsFromPages,
         long bytesSent,
         int sequencesAdvanced,
         int verifiedTables,

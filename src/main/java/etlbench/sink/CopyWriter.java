@@ -104,6 +104,12 @@ public final class CopyWriter implements RowReceiver {
         more(bytes, offset, count);
     }
 
+    /** Adds several whole rows. */
+    public void rows(int count, byte[] bytes, int byteCount) {
+        rows += count;
+        more(bytes, 0, byteCount);
+    }
+
     @Override
     public void more(byte[] bytes, int offset, int count) {
         if (count > message.length - length) {

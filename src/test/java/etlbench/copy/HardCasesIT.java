@@ -245,7 +245,7 @@ class HardCasesIT {
                 "CREATE TABLE toasted (b text); ALTER TABLE toasted ALTER b SET STORAGE EXTERNAL; INSERT INTO toasted SELECT repeat('x', 9000) FROM generate_series(1, 1000)");
         Table table = migration.source.table("toasted");
         Route route = Route.of(TablePair.of(table, table), false);
-        assertThat(PageRange.remaining(route, table.heaps().get(0), List.of(), 1 << 20))
+        assertThat(PageRange.remaining(route, table.heaps().get(0), List.of(), 1 << 20, RangeReader.SQL))
                 .hasSizeGreaterThan(4);
     }
 

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 class KillsIT {
     private static final int KILLS = Integer.getInteger("kills", 14);
     private static final String SHOP = """
+            CREATE EXTENSION pageinspect;
             CREATE TABLE customer (id serial PRIMARY KEY, name text UNIQUE);
             CREATE TABLE sale (id serial PRIMARY KEY, customer int REFERENCES customer ON DELETE CASCADE, price numeric);
             CREATE INDEX ON sale (customer); CREATE INDEX ON sale (price);
@@ -37,7 +38,7 @@ class KillsIT {
         Random random = new Random(Long.getLong("seed", 1));
         TestServer sourceServer = TestServer.named("killed source", Installation::preferred);
         TestServer targetServer = TestServer.named("killed target", Installation::preferred);
-        TestDatabase source = sourceServer.database().execute(SHOP);
+        TestDatabase source = sourceServer.database().execute(SHOP).execute("VACUUM");
         // Kills fall anywhere within the time that an undisturbed copy takes here.
         new Bench(folder).between(source, targetServer.database()).run("copy").exits(0);
         long start = System.nanoTime();
@@ -59,8 +60,11 @@ class KillsIT {
                                 == 0);
                 boolean finished = writes
                         && target.number("SELECT count(*) FROM pg_namespace WHERE nspname ~ '^bench_ledger'") == 0;
-                Bench.Running running =
-                        bench.start("copy", "--jobs=" + (1 + random.nextInt(3)), finished ? "--sync" : "--no-verify");
+                Bench.Running running = bench.start(
+                        "copy",
+                        "--jobs=" + (1 + random.nextInt(3)),
+                        random.nextBoolean() ? "--reader=pages" : "--reader=sql",
+                        finished ? "--sync" : "--no-verify");
                 LockSupport.parkNanos((long) (nanoseconds * (0.15 + random.nextDouble() * 0.75)));
                 int victim = random.nextInt(8);
                 if (!running.process().isAlive() || kills >= KILLS) {

@@ -27,6 +27,7 @@ final class Migration {
     TestDatabase target;
     Selection selection = Selection.EVERYTHING;
     CopyRequest.Mode mode = CopyRequest.Mode.REFUSE;
+    CopyRequest.Reader reader = CopyRequest.Reader.SQL;
     int jobs = 2;
     boolean keepAccess = true;
     boolean verify = true;
@@ -97,11 +98,29 @@ final class Migration {
         return this;
     }
 
+    /** With {@code -Dreader=pages}, every test whose roles allow it reads pages, of tables that were just vacuumed. */
+    private CopyRequest.Reader chosenReader() {
+        if (!"pages".equals(System.getProperty("reader"))
+                || reader == CopyRequest.Reader.PAGES
+                || !source.endpoint().user().equals(Cluster.USER)
+                || source.text("SELECT pg_is_in_recovery()").equals("t")) {
+            return reader;
+        }
+        for (TestDatabase side : List.of(source, target)) {
+            side.as(Cluster.USER).execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog");
+        }
+        source.texts(
+                        "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't'")
+                .forEach(table -> source.execute("VACUUM (SKIP_LOCKED, TRUNCATE off) " + table));
+        return CopyRequest.Reader.PAGES;
+    }
+
     Copy copy(Consumer<String> onStatus) {
         CopyRequest request = new CopyRequest(
                 new Endpoints(source.endpoint(), target.endpoint()),
                 selection,
                 mode,
+                chosenReader(),
                 OptionalInt.of(jobs),
                 keepAccess,
                 verify,

@@ -40,7 +40,7 @@ class PageRangeTest {
 
     private static List<PageRange> remaining(int pages, int step, List<Piece> finished) {
         Table.Heap heap = new Table.Heap(1, new TableName("s", "t"), 1, pages, pages * 8192L);
-        return PageRange.remaining(null, heap, finished, step * 8192L).stream()
+        return PageRange.remaining(null, heap, finished, step * 8192L, RangeReader.SQL).stream()
                 .map(PageRange.class::cast)
                 .toList();
     }

@@ -11,7 +11,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /** The engine of {@code bench copy}, without its own verification: the harness validates every method alike. Sequences are no part of any method's job, and the role may be unable to read them. */
-public final class CopyParallel implements JavaMethod {
+public class CopyParallel implements JavaMethod {
     @Override
     public String name() {
         return "copy_parallel";
@@ -32,12 +32,17 @@ public final class CopyParallel implements JavaMethod {
         return OptionalInt.of(5);
     }
 
+    CopyRequest.Reader reader() {
+        return CopyRequest.Reader.SQL;
+    }
+
     @Override
     public void run(Job job) {
         CopyRequest request = new CopyRequest(
                 new Endpoints(job.source(), job.target()),
                 Selection.ofTables(job.tables()),
                 CopyRequest.Mode.REFUSE,
+                reader(),
                 OptionalInt.empty(),
                 true,
                 false,

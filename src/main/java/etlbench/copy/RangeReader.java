@@ -1,0 +1,18 @@
+package etlbench.copy;
+
+import etlbench.postgres.Session;
+import etlbench.sink.CopyWriter;
+import java.util.Optional;
+
+/** Takes the rows of a range out of the source. Every reader gives the same rows, though not in the same order. */
+interface RangeReader {
+    /** Lets the server read and format the rows, which takes only the right to SELECT. */
+    RangeReader SQL = (source, range, writer) -> range.query(source).transferAll(writer);
+
+    void read(Session source, PageRange range, CopyWriter writer);
+
+    /** Why this reader leaves all of a table to SQL, if it does. */
+    default Optional<String> obstacle(Route route) {
+        return Optional.empty();
+    }
+}
