@@ -56,7 +56,8 @@ final class Attempt implements AutoCloseable {
         int jobs = request.jobs().orElseGet(() -> Crew.defaultSize(source, control));
         Crew crew = new Crew(source, withSourcesPath(source, control), jobs, takeSnapshot);
         closers.push(crew::close);
-        List<Integer> writers = new CopyOnWriteArrayList<>();
+        List<Integer> writers =
+                new CopyOnWriteArrayList<>(List.of(control.facts().process()));
         Threads.run(
                 jobs,
                 index -> {
@@ -85,7 +86,7 @@ final class Attempt implements AutoCloseable {
                 new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false, reader);
         Digests digests = new Digests(crew, progress);
         Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
-        return new Stages(plan, survey, ledger, crew, digests, splitter, progress);
+        return new Stages(plan, survey, ledger, crew, control, digests, splitter, progress);
     }
 
     /** Functions in checks and indexes may rely on the source's search path, which the target gets only at the end. */

@@ -113,6 +113,7 @@ final class DriverBuffer {
     }
 
     private void await(int bytes) throws IOException {
+
         if (!input.ensureBytes(bytes)) {
             throw new IOException("the server closed the connection");
         }

@@ -17,8 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Fills tables range by range, with their indexes and guards out of the way. */
-record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge gauge) {
+/**
+ * Fills tables range by range, with their indexes and guards out of the way.
+ *
+ * @param control a session on the target that is no worker's
+ */
+record Loader(Survey survey, Crew crew, Session control, Ledger ledger, Splitter splitter, Gauge gauge) {
     private static final int MOST_TABLES_TOGETHER = 50;
 
     private record Task(Route route, Range range) {}
@@ -60,8 +64,23 @@ record Loader(Survey survey, Crew crew, Ledger ledger, Splitter splitter, Gauge 
         setAside.indexes(target, worthIndexingLater);
 
         gauge.begin(tasks.stream().mapToLong(task -> task.range().bytes()).sum());
-        // After a resume, each range may fail by itself.
-        crew.each(resumed ? Batches.of(tasks, 1) : bundles(tasks), (member, bundle) -> send(member, bundle, resumed));
+        control.transaction(() -> {
+            keepAutovacuumOff(pairs);
+            // After a resume, each range may fail by itself.
+            crew.each(
+                    resumed ? Batches.of(tasks, 1) : bundles(tasks), (member, bundle) -> send(member, bundle, resumed));
+        });
+    }
+
+    /** It would scan a table again and again while that grows, and then hold up each index for a second. It passes a locked one by. */
+    private void keepAutovacuumOff(List<TablePair> pairs) {
+        List<String> growing = pairs.stream()
+                .filter(pair -> pair.source().bytes() > splitter.rangeBytes())
+                .map(pair -> pair.copy().from())
+                .toList();
+        if (!growing.isEmpty()) {
+            control.execute("LOCK TABLE " + String.join(", ", growing) + " IN SHARE UPDATE EXCLUSIVE MODE");
+        }
     }
 
     /** Gathers small tables, up to the size of a range, and so that every worker still gets several turns. */

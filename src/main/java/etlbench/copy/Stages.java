@@ -34,6 +34,7 @@ final class Stages {
     private final Plan plan;
     private final Ledger ledger;
     private final Crew crew;
+    private final Session control;
     private final Digests digests;
     private final Splitter splitter;
     private final Progress progress;
@@ -41,11 +42,20 @@ final class Stages {
     private Survey survey;
     private boolean touched;
 
-    Stages(Plan plan, Survey survey, Ledger ledger, Crew crew, Digests digests, Splitter splitter, Progress progress) {
+    Stages(
+            Plan plan,
+            Survey survey,
+            Ledger ledger,
+            Crew crew,
+            Session control,
+            Digests digests,
+            Splitter splitter,
+            Progress progress) {
         this.plan = plan;
         this.survey = survey;
         this.ledger = ledger;
         this.crew = crew;
+        this.control = control;
         this.digests = digests;
         this.splitter = splitter;
         this.progress = progress;
@@ -77,7 +87,7 @@ final class Stages {
                     notes);
         }
         define();
-        Loader loader = new Loader(survey, crew, ledger, splitter, gauge);
+        Loader loader = new Loader(survey, crew, control, ledger, splitter, gauge);
         load(loader);
         copyLargeObjects(gauge);
         repair(new Repair(survey, crew, ledger, digests, loader, gauge, progress));

@@ -121,14 +121,23 @@ public final class Crew implements AutoCloseable {
 
     /** A worker for each core, and more where they wait for a network, within a quarter of the connections that are free. */
     public static int defaultSize(Session source, Session target) {
-        ServerFacts from = source.facts();
-        ServerFacts to = target.facts();
+
         boolean local = new Endpoints(source.endpoint(), target.endpoint()).areLoopback();
-        int wanted = from.distance().compareTo(FAR) > 0 || to.distance().compareTo(FAR) > 0
+        int wanted = isFar(source) || isFar(target)
                 ? MOST_BY_DEFAULT
                 : Runtime.getRuntime().availableProcessors() * (local ? 1 : 2);
-        long free = Math.min(from.freeConnections(), to.freeConnections());
+        long free = Math.min(source.facts().freeConnections(), target.facts().freeConnections());
         return (int) Math.max(1, Math.min(Math.min(wanted, MOST_BY_DEFAULT), free / 4));
+    }
+
+    /** A busy machine can make any one answer late, so a late one is checked. */
+    private static boolean isFar(Session session) {
+        if (session.facts().distance().compareTo(FAR) < 0) {
+            return false;
+        }
+        long start = System.nanoTime();
+        session.execute("SELECT");
+        return System.nanoTime() - start >= FAR.toNanos();
     }
 
     private void connect(Endpoint target, int size) {

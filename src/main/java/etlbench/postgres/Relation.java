@@ -1,6 +1,7 @@
 package etlbench.postgres;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table, view or sequence, with what this session's role may do to it.
@@ -34,5 +35,16 @@ public record Relation(
 
     public boolean isPartition() {
         return !bound.isEmpty();
+    }
+
+    /** The OID and the name say which relation it is, and are quick to compare. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Relation relation && oid == relation.oid && name.equals(relation.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(oid);
     }
 }

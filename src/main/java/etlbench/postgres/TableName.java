@@ -3,6 +3,7 @@ package etlbench.postgres;
 import static etlbench.postgres.Sql.identifier;
 
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The name of a table, sequence or other relation. */
 public record TableName(String schema, String name) {
@@ -20,6 +21,17 @@ public record TableName(String schema, String name) {
     @Override
     public String toString() {
         return readable(schema) + "." + readable(name);
+    }
+
+    // A record's own two are linked at run time, which would be a tenth of a small copy's time.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableName table && name.equals(table.name) && schema.equals(table.schema);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * schema.hashCode() + name.hashCode();
     }
 
     private static String readable(String part) {

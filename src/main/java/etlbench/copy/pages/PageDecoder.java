@@ -6,6 +6,7 @@ import etlbench.postgres.Column;
 import etlbench.sink.CopyWriter;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
@@ -20,8 +21,8 @@ import java.util.List;
 public final class PageDecoder {
     public static final int PAGE_BYTES = 8192;
 
-    private static final VarHandle STORED_INT = view(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle STORED_LONG = view(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     // Offsets and flags, as in the server's bufpage.h, itemid.h and htup_details.h.
     private static final int PAGE_FLAGS = 10;
@@ -48,6 +49,8 @@ public final class PageDecoder {
     private final byte[][] absents;
     private final int fields;
     private final int mostAddedToARow;
+    // The page with the bytes of each word in reverse, which one native call makes faster than a loop here could.
+    private final long[] words = new long[PAGE_BYTES / Long.BYTES];
     private byte[] output = new byte[2 * PAGE_BYTES];
     private int length;
 
@@ -87,11 +90,12 @@ public final class PageDecoder {
                 || (unsignedShort(page, PAGE_FLAGS) & ALL_VISIBLE) == 0) {
             return REFUSED;
         }
+        ByteBuffer.wrap(page).asLongBuffer().get(words);
         int rows = 0;
         length = 0;
         try {
             for (int at = PAGE_ITEMS, end = unsignedShort(page, PAGE_ITEMS_END); at < end; at += Integer.BYTES) {
-                int item = (int) STORED_INT.get(page, at);
+                int item = (int) INT.get(page, at);
                 if ((item >>> 15 & 3) == ITEM_IN_USE) {
                     if (!row(page, item & 0x7fff, item >>> 17)) {
                         return REFUSED;
@@ -130,7 +134,7 @@ public final class PageDecoder {
             } else {
                 from = (from + alignments[index] - 1) & -alignments[index];
                 if (width < 0) {
-                    int header = (int) STORED_INT.get(page, from);
+                    int header = (int) INT.get(page, from);
                     // The low bits mark a compressed value.
                     width = (header & 3) != 0 ? REFUSED : (header >>> 2) - Integer.BYTES;
                     from += Integer.BYTES;
@@ -139,8 +143,9 @@ public final class PageDecoder {
             if (width < 0 || width > start + size - from) {
                 return false;
             }
-            if (storage == Storage.EIGHT_BYTES) {
-                to = putReversedLong(page, from, out, putInt(out, to, Long.BYTES));
+            if (storage == Storage.NUMBER) {
+                INT.set(out, to, width << 24);
+                to = putNumber(from, width, out, to + Integer.BYTES);
             } else if (storage != Storage.SKIPPED) {
                 to = field(storage, page, from, width, out, to);
             }
@@ -155,21 +160,25 @@ public final class PageDecoder {
         return from == start + size;
     }
 
-    private static int field(Storage storage, byte[] page, int from, int width, byte[] out, int start) {
+    private int field(Storage storage, byte[] page, int from, int width, byte[] out, int start) {
         if (storage == Storage.NUMERIC) {
             return numeric(page, from, width, out, start);
         }
         int to = putInt(out, start, width);
-        if (storage == Storage.VARYING || storage == Storage.BYTES) {
+        if (storage == Storage.BYTES) {
             System.arraycopy(page, from, out, to, width);
-        } else if (storage == Storage.TWO_BYTES) {
-            putShort(out, to, unsignedShort(page, from));
         } else {
-            int done = storage == Storage.TIME_AND_PARTS ? putReversedLong(page, from, out, to) - to : 0;
-            for (; done < width; done += Integer.BYTES) {
-                putInt(out, to + done, (int) STORED_INT.get(page, from + done));
+            putNumber(from, Long.BYTES, out, to);
+            for (int done = Long.BYTES; done < width; done += Integer.BYTES) {
+                putNumber(from + done, Integer.BYTES, out, to + done);
             }
         }
+        return to + width;
+    }
+
+    /** A number is aligned, so it lies within one word. All eight bytes are written, and what follows covers the spare ones. */
+    private int putNumber(int from, int width, byte[] out, int to) {
+        LONG.set(out, to, words[from >> 3] >>> (Byte.SIZE * (Long.BYTES - (from & 7) - width)));
         return to + width;
     }
 
@@ -213,16 +222,6 @@ public final class PageDecoder {
     }
 
     private static int putInt(byte[] out, int at, int value) {
-        STORED_INT.set(out, at, Integer.reverseBytes(value));
-        return at + Integer.BYTES;
-    }
-
-    private static int putReversedLong(byte[] page, int from, byte[] out, int to) {
-        STORED_LONG.set(out, to, Long.reverseBytes((long) STORED_LONG.get(page, from)));
-        return to + Long.BYTES;
-    }
-
-    private static VarHandle view(Class<?> type, ByteOrder order) {
-        return MethodHandles.byteArrayViewVarHandle(type, order);
+        return putShort(out, putShort(out, at, value >> 16), value);
     }
 }
