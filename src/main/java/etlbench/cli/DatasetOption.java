@@ -15,7 +15,8 @@ final class DatasetOption {
     @Option(
             names = "--dataset",
             paramLabel = "NAME",
-            description = "full (the default), a number of rows such as 100k or 2m, geo, indexed, wide, many or types.")
+            description =
+                    "full (the default), a number of rows such as 100k or 2m, geo, indexed, wide, many, events, readings or types.")
     private @Nullable String name;
 
     boolean isGiven() {

@@ -5,6 +5,7 @@ import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
+import etlbench.postgres.TableName;
 import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
 import etlbench.sink.Piece;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -31,9 +33,10 @@ record Loader(Survey survey, Crew crew, Session control, Ledger ledger, Splitter
      * Sends whatever the ledger does not have yet.
      *
      * @param emptyFirst those of the tables that are to start from nothing
+     * @param created those that this attempt has made, and that nobody else's rows or readers can be in
      * @param resumed whether the ledger's pieces come from another snapshot, so that a comparison will follow
      */
-    void load(List<TablePair> pairs, Collection<TablePair> emptyFirst, boolean resumed) {
+    void load(List<TablePair> pairs, Collection<TablePair> emptyFirst, Set<TableName> created, boolean resumed) {
         if (pairs.isEmpty()) {
             return;
         }
@@ -47,7 +50,13 @@ record Loader(Survey survey, Crew crew, Session control, Ledger ledger, Splitter
         List<Task> tasks = new ArrayList<>();
         List<Long> worthIndexingLater = new ArrayList<>();
         for (TablePair pair : pairs) {
-            Route route = Route.of(pair, rawText);
+            Route plain = Route.of(pair, rawText);
+            // For a small table, the new files would cost more than is won.
+            boolean freezes = created.contains(pair.targetName())
+                    && !pair.copy().partitioned()
+                    && splitter.isLarge(pair.source())
+                    && splitter.isOnePiece(pair.source());
+            Route route = freezes ? plain.frozen() : plain;
             List<Range> ranges = splitter.remaining(
                             route, pieces.getOrDefault(pair.targetName().sql(), List.of()))
                     .orElseThrow();

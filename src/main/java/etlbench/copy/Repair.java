@@ -17,6 +17,7 @@ import etlbench.verify.TablePair;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -63,7 +64,7 @@ record Repair(Survey survey, Crew crew, Ledger ledger, Digests digests, Loader l
                 beyondRepair.add(pair);
             }
         });
-        loader.load(List.copyOf(beyondRepair), beyondRepair, false);
+        loader.load(List.copyOf(beyondRepair), beyondRepair, Set.of(), false);
     }
 
     /** Returns false if the table is better filled anew, range by range. */

@@ -35,6 +35,11 @@ record Route(TablePair pair, List<Column> columns, Destination destination) {
         return source.encoding().equals("SQL_ASCII") && target.encoding().equals("SQL_ASCII");
     }
 
+    Route frozen() {
+        return new Route(
+                pair, columns, new Destination(destination.table(), destination.columns(), destination.format(), true));
+    }
+
     Table source() {
         return pair.source();
     }

@@ -32,6 +32,14 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys, RangeReader
         return table.bytes() > Math.min(rangeBytes, SMALLEST_RANGE);
     }
 
+    /** Whether all of its rows go in one transaction. */
+    boolean isOnePiece(Table table) {
+        return !table.partitioned()
+                && table.bytes() <= rangeBytes
+                && source.version() >= FIRST_VERSION_WITH_PAGE_SCANS
+                && !preferKeys;
+    }
+
     /** Empty when a finished piece counts in something that is gone, such as the pages of a table since rewritten. */
     Optional<List<Range>> remaining(Route route, List<Piece> finished) {
         Map<String, List<Piece>> byOrigin = new HashMap<>();

@@ -2,6 +2,7 @@ package etlbench.copy;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
@@ -176,6 +177,9 @@ final class Stages {
         loader.load(
                 pairs(Plan.Action::loads),
                 pairs(Set.of(Plan.Action.RESTART, Plan.Action.REPLACE_ROWS)::contains),
+                pairs(Set.of(Plan.Action.CREATE, Plan.Action.REPLACE_TABLE)::contains).stream()
+                        .map(TablePair::targetName)
+                        .collect(toSet()),
                 plan.resumes());
     }
 

@@ -7,6 +7,7 @@ import etlbench.postgres.Lazy;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.schema.Identities;
@@ -131,7 +132,25 @@ record Survey(
 
     /** Those of the pairs whose target table has a row. */
     Set<TableName> withTargetRows(List<TablePair> some) {
-        return withRows(target, some, pair -> pair.copy().from());
+        if (some.isEmpty()) {
+            return Set.of();
+        }
+        // Most have no pages at all, which is much quicker to ask.
+        Set<Long> stored = Set.copyOf(target.soon(
+                        "",
+                        "SELECT t FROM unnest("
+                                + Sql.oids(some.stream()
+                                        .map(pair -> pair.copy().oid())
+                                        .toList()) + ") t WHERE pg_relation_size(t) > 0",
+                        row -> row.getLong(1))
+                .get());
+        return withRows(
+                target,
+                some.stream()
+                        .filter(pair -> pair.copy().partitioned()
+                                || stored.contains(pair.copy().oid()))
+                        .toList(),
+                pair -> pair.copy().from());
     }
 
     /** Those whose source table has one, whatever the condition. */

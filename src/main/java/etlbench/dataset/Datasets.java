@@ -42,6 +42,8 @@ public final class Datasets {
                         dataFolders);
             case "indexed" -> scripted(name, "bench_indexed", 3_000_000, 250_000);
             case "wide" -> scripted(name, "bench_wide", 10_000, 1000);
+            case "events" -> scripted(name, "bench_events", 4_000_000, 500_000);
+            case "readings" -> scripted(name, "bench_readings", 5_000_000, 500_000);
             case "types" -> scripted(name, "bench_types", 3000, 3000);
             case "many" -> many();
             default ->
@@ -52,8 +54,9 @@ public final class Datasets {
     private static long rows(String name) {
         Matcher size = SIZE.matcher(name);
         if (!size.matches()) {
-            throw Failure.refused("There is no dataset " + name
-                    + ". Choose full, geo, indexed, wide, many, types, or a number of rows such as 100k or 2m.");
+            throw Failure.refused(
+                    "There is no dataset " + name
+                            + ". Choose full, geo, indexed, wide, many, events, readings, types, or a number of rows such as 100k or 2m.");
         }
         int exponent = size.group(2).isEmpty() ? 0 : size.group(2).equals("k") ? 3 : 6;
         BigDecimal rows = new BigDecimal(size.group(1)).movePointRight(exponent).stripTrailingZeros();

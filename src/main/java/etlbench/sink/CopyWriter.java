@@ -63,9 +63,14 @@ public final class CopyWriter implements RowReceiver {
     }
 
     private static long copy(Session session, Destination destination, Rows rows, Meter meter) throws SQLException {
+        String options = destination.format().options();
+        if (destination.frozen()) {
+            session.execute("TRUNCATE ONLY " + destination.table().sql());
+            options = "(FREEZE, " + options.substring(1);
+        }
         CopyIn copy = session.copyManager()
                 .copyIn("COPY " + destination.table().sql() + " (" + identifiers(destination.columns())
-                        + ") FROM STDIN " + destination.format().options());
+                        + ") FROM STDIN " + options);
         CopyWriter writer = new CopyWriter(session, copy, meter);
         boolean binary = destination.format() == CopyFormat.BINARY;
         if (binary) {

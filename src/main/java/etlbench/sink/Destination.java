@@ -5,8 +5,16 @@ import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import java.util.List;
 
-/** A target table, the columns that arrive for it, and their format. */
-public record Destination(TableName table, List<String> columns, CopyFormat format) {
+/**
+ * A target table, the columns that arrive for it, and their format.
+ *
+ * @param frozen whether one COPY brings all of its rows. It is then emptied in the same transaction, which lets the
+ *     server store them as VACUUM would leave them, and write no WAL for them if no standby or archive needs that.
+ */
+public record Destination(TableName table, List<String> columns, CopyFormat format, boolean frozen) {
+    public Destination(TableName table, List<String> columns, CopyFormat format) {
+        this(table, columns, format, false);
+    }
     /** For a target that has the source table's own definition. */
     public static Destination like(Table source, TableName table) {
         List<Column> columns = source.writableColumns();

@@ -50,6 +50,24 @@ class DefinitionsIT {
     }
 
     @Test
+    void aNewTableThatFitsOneRangeArrivesFrozen() {
+        Migration migration = new Migration()
+                .onSource(
+                        "CREATE TABLE made AS SELECT g FROM generate_series(1, 50000) g; CREATE TABLE found AS TABLE made")
+                .onTarget("CREATE TABLE found (g int) WITH (autovacuum_enabled = off)");
+        migration.rangeBytes = 8 << 20;
+        String file = migration.target.text("SELECT pg_relation_filenode('found')");
+
+        migration.runAndCompare("made", "found");
+
+        assertThat(migration.target.number("SELECT relpages - relallvisible FROM pg_class WHERE relname = 'made'"))
+                .isZero();
+        assertThat(migration.target.text("SELECT pg_relation_filenode('found')"))
+                .as("what was there is never emptied")
+                .isEqualTo(file);
+    }
+
+    @Test
     void everyKindOfObjectArrives() {
         migration.onSource(EVERYTHING).onSource("""
                 SELECT lo_from_bytea(70001, convert_to(repeat('large', 500000), 'UTF8')), lo_create(70002); COMMENT ON LARGE OBJECT 70001 IS 'big';

@@ -31,6 +31,22 @@ class ResumeIT {
     }
 
     @Test
+    void aGrowingTableIsLockedAgainstAutovacuum() {
+        Migration migration = new Migration()
+                .both("CREATE TABLE growing (g int)")
+                .onSource("INSERT INTO growing SELECT generate_series(1, 20000)")
+                .tables("growing");
+
+        migration.runDisturbed(
+                1,
+                () -> assertThatThrownBy(() ->
+                                migration.target.execute("BEGIN; LOCK growing IN SHARE UPDATE EXCLUSIVE MODE NOWAIT"))
+                        .hasMessageContaining("could not obtain lock"));
+
+        assertThat(migration.target.number("SELECT count(*) FROM growing")).isEqualTo(20000);
+    }
+
+    @Test
     void finishedRangesAreNotSentAgainWhateverTheJobsAndTheRangeSize() {
         migration.dieAfterPieces(10);
         long kept = migration.target.number("SELECT count(*) FROM t");
