@@ -42,8 +42,8 @@ final class CopyText {
                                                 + large.changed().size(),
                                         "large object") + " to send, and "
                                 + large.extra().size() + " to delete.\n")
-                + notes(plan.notes().stream()
-                        .map(note -> note.replaceFirst(" (was|were) (left behind|created|read)", " would be $2"))
+                + leftToSql(plan.leftToSql()) + notes(plan.notes().stream()
+                        .map(note -> note.replaceFirst(" (was|were) (left behind|created)", " would be $2"))
                         .toList())
                 + "This was a dry run: nothing was changed.\n";
     }
@@ -96,11 +96,17 @@ final class CopyText {
 
     private static String readers(Summary summary) {
         long throughSql = summary.rowsSent() - summary.rowsFromPages();
-        return "Decoded " + Units.count(summary.rowsFromPages(), "row") + " from pages, and read "
-                + Units.count(throughSql) + " through SQL."
-                + (throughSql > summary.rowsFromPages()
-                        ? " Only pages that were vacuumed since their last change, and hold no compressed or TOASTed value, are decoded.\n"
-                        : "\n");
+        boolean puzzling = throughSql > summary.rowsFromPages() && summary.leftToSql().isEmpty();
+        return "Decoded " + Units.count(summary.rowsFromPages(), "row") + " from pages, and read " + Units.count(throughSql) + " through SQL.\n"
+                + (puzzling ? "A page is decoded only if it was vacuumed since its last change, and holds no compressed or TOASTed value.\n" : "")
+                + leftToSql(summary.leftToSql());
+    }
+
+    private static String leftToSql(Map<String, List<TableName>> byReason) {
+        StringBuilder lines = new StringBuilder();
+        byReason.forEach((reason, tables) -> lines.append("Through SQL, since " + reason + ": " + tables.get(0)
+                + (tables.size() == 1 ? "" : " and " + Units.count(tables.size() - 1, "other table")) + ".\n"));
+        return lines.toString();
     }
 
     static String notes(List<String> notes) {

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
  * @param source what is read, in words that a later attempt can compare with its own
  * @param fingerprints of the selected objects, by which a resume notices a change
  * @param steps what to create, and what to grant at the end
+ * @param leftToSql the tables that the chosen reader cannot take, by the reason
  * @param notes what will be left behind or come out differently
  */
 public record Plan(
@@ -25,7 +26,7 @@ public record Plan(
         Map<String, String> fingerprints,
         List<Step> steps,
         LargeObjects largeObjects,
-        boolean refreshesViews,
+        boolean refreshesViews, Map<String, List<TableName>> leftToSql,
         List<String> notes) {
 
     /** What happens to one table. */

@@ -119,9 +119,6 @@ final class Planner {
                             .computeIfAbsent(reason, key -> new ArrayList<>())
                             .add(pair.source().name()));
         }
-        leftToSql.forEach((reason, tables) -> notes.add(tables.get(0)
-                + (tables.size() == 1 ? " was" : " and " + Units.count(tables.size() - 1, "other table") + " were")
-                + " read through SQL, since " + reason));
         return new Plan(
                 entries,
                 resumes,
@@ -130,8 +127,7 @@ final class Planner {
                 drift.fingerprints(),
                 steps,
                 largeObjects,
-                viewsAreDue(),
-                notes.stream().distinct().toList());
+                viewsAreDue(), leftToSql, notes.stream().distinct().toList());
     }
 
     /** Nothing else is worth saying about tables that another copy is changing, or that a stopped one cannot finish. */

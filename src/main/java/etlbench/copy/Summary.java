@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param rowsSent by this run, repairs included
  * @param rowsFromPages those of them that were decoded from raw pages; the rest were read through SQL
+ * @param leftToSql the tables that the chosen reader could not take, by the reason
  * @param verifiedTables those whose digests were found equal on both sides
  * @param notes what was left behind, or came out differently
  */
@@ -14,7 +15,7 @@ public record Summary(
         int tables,
         boolean changed,
         long rowsSent,
-        long rowsFromPages,
+        long rowsFromPages, Map<String, List<TableName>> leftToSql,
         long bytesSent,
         int sequencesAdvanced,
         int verifiedTables,

@@ -23,8 +23,9 @@ import java.util.function.Consumer;
 final class Migration {
     private static final long TINY_RANGES = 8192;
 
-    TestDatabase source;
-    TestDatabase target;
+    private static final boolean PAGES_EVERYWHERE = "pages".equals(System.getProperty("reader"));
+
+TestDatabase source; TestDatabase target;
     Selection selection = Selection.EVERYTHING;
     CopyRequest.Mode mode = CopyRequest.Mode.REFUSE;
     CopyRequest.Reader reader = CopyRequest.Reader.SQL;
@@ -35,15 +36,20 @@ final class Migration {
     OptionalLong rate = OptionalLong.empty();
     final List<String> notes = new CopyOnWriteArrayList<>();
 
-    private static final class Killed extends RuntimeException {}
+    private @Nullable TestDatabase inspectable;
+
+private static final class Killed extends RuntimeException {}
 
     Migration() {
         this(TestServer.source().database(), TestServer.target().database());
     }
 
     Migration(TestDatabase source, TestDatabase target) {
-        this.source = source;
-        this.target = target;
+        this.source = source; this.target = target;
+if (PAGES_EVERYWHERE && source.endpoint().user().equals(Cluster.USER) && source.text("SELECT pg_is_in_recovery()").equals("f")) {
+ Stream.of(source, target.as(Cluster.USER)).forEach(side -> side.execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog"));
+ inspectable = source;
+}
     }
 
     Migration both(String sql) {
@@ -98,19 +104,12 @@ final class Migration {
         return this;
     }
 
-    /** With {@code -Dreader=pages}, every test whose roles allow it reads pages, of tables that were just vacuumed. */
+    /** With {@code -Dreader=pages}, every test whose source allows it reads pages, of tables that were just vacuumed. */
     private CopyRequest.Reader chosenReader() {
-        if (!"pages".equals(System.getProperty("reader"))
-                || reader == CopyRequest.Reader.PAGES
-                || !source.endpoint().user().equals(Cluster.USER)
-                || source.text("SELECT pg_is_in_recovery()").equals("t")) {
+        if (!source.equals(inspectable) || reader == CopyRequest.Reader.PAGES) {
             return reader;
         }
-        for (TestDatabase side : List.of(source, target)) {
-            side.as(Cluster.USER).execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog");
-        }
-        source.texts(
-                        "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't'")
+        source.texts("SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't'")
                 .forEach(table -> source.execute("VACUUM (SKIP_LOCKED, TRUNCATE off) " + table));
         return CopyRequest.Reader.PAGES;
     }

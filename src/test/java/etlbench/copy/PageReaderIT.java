@@ -127,18 +127,17 @@ class PageReaderIT {
         Summary summary = migration.runAndCompare("documents", "recast", "parted");
 
         assertThat(summary.rowsFromPages()).isZero();
-        assertThat(summary.notes())
-                .contains(
-                        "public.documents was read through SQL, since the type jsonb is not decoded",
-                        "public.recast was read through SQL, since the rows travel as text",
-                        "public.parted was read through SQL, since a partition has its columns in another order");
+        assertThat(summary.leftToSql()).isEqualTo(Map.of(
+                "the type jsonb is not decoded", List.of(new TableName("public", "documents")),
+                "the rows travel as text", List.of(new TableName("public", "recast")),
+                "a partition has its columns in another order", List.of(new TableName("public", "parted"))));
     }
 
     @Test
     void aConditionIsLeftToTheSource() {
         Migration migration = vacuumed(TestServer.source().database()).where("id <= 10");
 
-        assertThat(migration.run().notes()).anyMatch(note -> note.contains("--where"));
+        assertThat(migration.run().leftToSql().keySet()).anyMatch(reason -> reason.contains("--where"));
         assertThat(migration.target.rows("t")).hasSize(10);
     }
 
@@ -147,7 +146,7 @@ class PageReaderIT {
         Migration migration = vacuumed(TestServer.source().databaseWith("TEMPLATE template0 ENCODING 'LATIN1'"));
         migration.onSource("INSERT INTO t VALUES (0, 'café')").onSource("VACUUM t");
 
-        assertThat(migration.runAndCompare("t").notes()).anyMatch(note -> note.contains("UTF-8"));
+        assertThat(migration.runAndCompare("t").leftToSql().keySet()).anyMatch(reason -> reason.contains("UTF-8"));
     }
 
     @Test
@@ -156,9 +155,9 @@ class PageReaderIT {
         Migration fromStandby = vacuumed(primary.database());
         fromStandby.source = primary.standby("").database(fromStandby.source);
 
-        assertThat(fromStandby.runAndCompare("t").notes()).anyMatch(note -> note.contains("standby"));
-        assertThat(vacuumed(TestServer.oldest().database()).runAndCompare("t").notes())
-                .anyMatch(note -> note.contains("not been tested"));
+        assertThat(fromStandby.runAndCompare("t").leftToSql().keySet()).anyMatch(reason -> reason.contains("standby"));
+        assertThat(vacuumed(TestServer.oldest().database()).runAndCompare("t").leftToSql().keySet())
+                .anyMatch(reason -> reason.contains("not been tested"));
     }
 
     @Test
