@@ -16,6 +16,7 @@ import etlbench.report.TextReport;
 import etlbench.results.Results;
 import etlbench.results.Status;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -78,6 +79,13 @@ final class BenchmarkOptions {
             description = "End a trial that holds more, such as 2g. Default: half of this machine's memory.")
     private @Nullable Long memoryLimit;
 
+    @Option(
+            names = "--delay",
+            paramLabel = "MS",
+            converter = Quantities.Count.class,
+            description = "Simulate distant servers: add this much to every round trip of a method.")
+    private int delay;
+
     @Option(names = "--out", paramLabel = "DIR", description = "Write the reports here. Default: the current folder.")
     private Path out = Path.of("");
 
@@ -121,6 +129,7 @@ final class BenchmarkOptions {
                 Endpoints local = pair.start(Terminal.STDERR);
                 try (TableSample taken = new TableSample(local.source(), Terminal.STDERR)) {
                     Subject.Sampled subject = taken.take(source, tables, sample, Terminal.STDERR);
+                    LocalPair.allowPageReads(subject.database());
                     Endpoints endpoints = new Endpoints(subject.database(), local.target());
                     ConnectionOptions.announce(endpoints, "the private pair, which holds the sample");
                     return run(now, endpoints, subject, field, files);
@@ -150,6 +159,7 @@ final class BenchmarkOptions {
                         runs == null ? OptionalInt.empty() : OptionalInt.of(runs),
                         timeout == null ? OptionalLong.empty() : OptionalLong.of(timeout),
                         memoryLimit == null ? OptionalLong.empty() : OptionalLong.of(memoryLimit),
+                        Duration.ofMillis(delay),
                         crashTest,
                         files.logFolder())
                 .run(Terminal.STDERR, files::save);

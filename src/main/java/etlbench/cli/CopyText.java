@@ -7,11 +7,13 @@ import etlbench.copy.Plan;
 import etlbench.copy.Summary;
 import etlbench.postgres.Column;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.TableName;
 import etlbench.progress.Units;
 import etlbench.report.TextTable;
 import etlbench.sink.CopyFormat;
 import etlbench.verify.LargeObjects;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What {@code bench copy} prints. */
@@ -42,7 +44,8 @@ final class CopyText {
                                                 + large.changed().size(),
                                         "large object") + " to send, and "
                                 + large.extra().size() + " to delete.\n")
-                + leftToSql(plan.leftToSql()) + notes(plan.notes().stream()
+                + leftToSql(plan.leftToSql())
+                + notes(plan.notes().stream()
                         .map(note -> note.replaceFirst(" (was|were) (left behind|created)", " would be $2"))
                         .toList())
                 + "This was a dry run: nothing was changed.\n";
@@ -96,9 +99,13 @@ final class CopyText {
 
     private static String readers(Summary summary) {
         long throughSql = summary.rowsSent() - summary.rowsFromPages();
-        boolean puzzling = throughSql > summary.rowsFromPages() && summary.leftToSql().isEmpty();
-        return "Decoded " + Units.count(summary.rowsFromPages(), "row") + " from pages, and read " + Units.count(throughSql) + " through SQL.\n"
-                + (puzzling ? "A page is decoded only if it was vacuumed since its last change, and holds no compressed or TOASTed value.\n" : "")
+        boolean puzzling =
+                throughSql > summary.rowsFromPages() && summary.leftToSql().isEmpty();
+        return "Decoded " + Units.count(summary.rowsFromPages(), "row") + " from pages, and read "
+                + Units.count(throughSql) + " through SQL.\n"
+                + (puzzling
+                        ? "A page is decoded only if it was vacuumed since its last change, and holds no compressed or TOASTed value.\n"
+                        : "")
                 + leftToSql(summary.leftToSql());
     }
 

@@ -24,8 +24,10 @@ final class DatasetOption {
     }
 
     Dataset dataset() {
-        return Datasets.named(
-                requireNonNullElse(name, "full"),
-                List.of(Path.of("data"), Folders.home().resolve("data")));
+        return named(requireNonNullElse(name, "full"));
+    }
+
+    static Dataset named(String dataset) {
+        return Datasets.named(dataset, List.of(Path.of("data"), Folders.home().resolve("data")));
     }
 }

@@ -38,6 +38,7 @@ public final class Main {
             "load",
             "job",
             "csv",
+            "test-speed",
             "test-jobs",
             "list",
             "check-deps",
@@ -112,6 +113,7 @@ public final class Main {
             case "load" -> new LoadCommand();
             case "job" -> new JobCommand();
             case "csv" -> CsvCommand.of(arguments);
+            case "test-speed" -> new TestSpeedCommand();
             case "test-jobs" -> new TestJobsCommand();
             case "list" -> new ListCommand();
             case "check-deps" -> new CheckDepsCommand();

@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.postgres.TableName;
 import etlbench.sink.CopyFormat;
 import etlbench.sink.Step;
 import etlbench.verify.LargeObjects;
@@ -26,7 +27,8 @@ public record Plan(
         Map<String, String> fingerprints,
         List<Step> steps,
         LargeObjects largeObjects,
-        boolean refreshesViews, Map<String, List<TableName>> leftToSql,
+        boolean refreshesViews,
+        Map<String, List<TableName>> leftToSql,
         List<String> notes) {
 
     /** What happens to one table. */

@@ -127,7 +127,9 @@ final class Planner {
                 drift.fingerprints(),
                 steps,
                 largeObjects,
-                viewsAreDue(), leftToSql, notes.stream().distinct().toList());
+                viewsAreDue(),
+                leftToSql,
+                notes.stream().distinct().toList());
     }
 
     /** Nothing else is worth saying about tables that another copy is changing, or that a stopped one cannot finish. */

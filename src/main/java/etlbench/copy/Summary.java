@@ -1,6 +1,8 @@
 package etlbench.copy;
 
+import etlbench.postgres.TableName;
 import java.util.List;
+import java.util.Map;
 
 /**
  * How a copy ended.
@@ -15,7 +17,8 @@ public record Summary(
         int tables,
         boolean changed,
         long rowsSent,
-        long rowsFromPages, Map<String, List<TableName>> leftToSql,
+        long rowsFromPages,
+        Map<String, List<TableName>> leftToSql,
         long bytesSent,
         int sequencesAdvanced,
         int verifiedTables,

@@ -17,6 +17,7 @@ import etlbench.results.MethodResult;
 import etlbench.results.Results;
 import etlbench.results.Trial;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ import java.util.function.Consumer;
 /**
  * A benchmark from start to end: workload, methods, schedule, trials, crash tests.
  *
+ * @param delay what is added to each round trip between a method and a server
  * @param logFolder where the logs of failed trials go
  */
 public record Benchmark(
@@ -39,6 +41,7 @@ public record Benchmark(
         OptionalInt runs,
         OptionalLong timeoutSeconds,
         OptionalLong memoryLimitBytes,
+        Duration delay,
         boolean crashTest,
         Path logFolder) {
     private static final long DEFAULT_TIMEOUT_SECONDS = 600;
@@ -65,6 +68,7 @@ public record Benchmark(
                     workload,
                     files,
                     results.limits(),
+                    delay,
                     logFolder,
                     progress);
 
@@ -167,7 +171,9 @@ public record Benchmark(
                 source.describe(),
                 target.describe(),
                 new Results.Input(
-                        workload.name() + (field.input().equals(Job.TABLE) ? "" : " from " + field.input()),
+                        workload.name()
+                                + (field.input().equals(Job.TABLE) ? "" : " from " + field.input())
+                                + (delay.isZero() ? "" : " over " + delay.toMillis() + " ms"),
                         workload.origin(),
                         workload.spelledNames(),
                         rows,

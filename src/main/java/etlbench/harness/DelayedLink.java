@@ -14,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A loopback port that leads to a server as a distant link would: every byte is held back for half a round trip in each
@@ -29,33 +30,40 @@ final class DelayedLink implements AutoCloseable {
 
     private final Endpoint server;
     private final long oneWayNanoseconds;
-    private final ServerSocket door;
+    private final @Nullable ServerSocket door;
 
     DelayedLink(Endpoint server, Duration roundTrip) {
         this.server = server;
         this.oneWayNanoseconds = roundTrip.toNanos() / 2;
+        this.door = roundTrip.isZero() ? null : listen();
+    }
+
+    private ServerSocket listen() {
         try {
-            door = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+            ServerSocket socket = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
+            start(() -> {
+                while (true) {
+                    Socket client = socket.accept();
+                    start(() -> connect(client));
+                }
+            });
+            return socket;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        start(() -> {
-            while (true) {
-                Socket client = door.accept();
-                start(() -> connect(client));
-            }
-        });
     }
 
-    /** The same database, by way of this link. */
-    Endpoint to(Endpoint database) {
-        return new Endpoint(
-                door.getInetAddress().getHostAddress(),
-                door.getLocalPort(),
-                database.database(),
-                database.user(),
-                database.password(),
-                database.options());
+    /** The server by way of this link. With no delay there is no link, and nothing in between. */
+    Endpoint entrance() {
+        return door == null
+                ? server
+                : new Endpoint(
+                        door.getInetAddress().getHostAddress(),
+                        door.getLocalPort(),
+                        server.database(),
+                        server.user(),
+                        server.password(),
+                        server.options());
     }
 
     private void connect(Socket client) throws IOException, InterruptedException {
@@ -129,7 +137,9 @@ final class DelayedLink implements AutoCloseable {
     @Override
     public void close() {
         try {
-            door.close();
+            if (door != null) {
+                door.close();
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

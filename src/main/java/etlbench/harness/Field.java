@@ -41,9 +41,13 @@ public final class Field {
     public void requireNamed(int sourceVersion) {
         for (Method method : named ? methods : List.<Method>of()) {
             obstacle(method, sourceVersion).ifPresent(obstacle -> {
-                throw Failure.refused("The method " + method.name() + " cannot run: " + obstacle + ".");
+                throw refusal(method, obstacle);
             });
         }
+    }
+
+    private static Failure refusal(Method method, String obstacle) {
+        return Failure.refused("The method " + method.name() + " cannot run: " + obstacle + ".");
     }
 
     List<Entry> ready(Endpoints endpoints, int sourceVersion, Progress progress) {
@@ -57,7 +61,10 @@ public final class Field {
             return Status.skip(
                     "would be handed the passwords of another machine; allow it with --only " + method.name());
         }
-        Optional<String> obstacle = obstacle(method, sourceVersion);
+        Optional<String> obstacle = obstacle(method, sourceVersion).or(() -> method.obstacle(endpoints.source()));
+        if (obstacle.isPresent() && named) {
+            throw refusal(method, obstacle.get());
+        }
         if (obstacle.isPresent()) {
             return Status.skip(obstacle.get());
         }

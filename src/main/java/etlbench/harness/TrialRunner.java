@@ -15,6 +15,7 @@ import etlbench.results.Results;
 import etlbench.results.Status;
 import etlbench.results.Trial;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
@@ -31,6 +32,7 @@ record TrialRunner(
         Workload workload,
         SourceFiles files,
         Results.Limits limits,
+        Duration delay,
         Path logFolder,
         Progress progress) {
     private static final Logger LOG = LoggerFactory.getLogger(TrialRunner.class);
@@ -126,7 +128,7 @@ record TrialRunner(
     }
 
     TrialRunner with(Workload other) {
-        return new TrialRunner(source, target, scratchSpace, meter, other, files, limits, logFolder, progress);
+        return new TrialRunner(source, target, scratchSpace, meter, other, files, limits, delay, logFolder, progress);
     }
 
     private Validation reset(ScratchSpace.Database scratch) {
@@ -158,14 +160,15 @@ record TrialRunner(
         List<String> tables = workload.spelledNames();
 
         Measurement total = Measurement.NOTHING;
-        try {
+        try (DelayedLink toSource = new DelayedLink(from, delay);
+                DelayedLink toTarget = new DelayedLink(scratch.endpoint(), delay)) {
             for (List<String> share :
                     method.traits().manyTables() && method.traits().inputs().contains(Job.TABLE)
                             ? List.of(tables)
                             : tables.stream().map(List::of).toList()) {
                 Launch launch = method.launch(new Job(
-                        from,
-                        scratch.endpoint(),
+                        toSource.entrance(),
+                        toTarget.entrance(),
                         share,
                         folder.resolve("work"),
                         files.of(source.endpoint(), share.get(0))));

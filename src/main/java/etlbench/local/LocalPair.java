@@ -98,7 +98,18 @@ public final class LocalPair implements AutoCloseable {
                 session.execute("CREATE DATABASE " + TARGET_DATABASE);
             }
         }
+        allowPageReads(source);
         return new Endpoints(source, target.withDatabase(TARGET_DATABASE));
+    }
+
+    /** Installs what {@code --reader pages} needs, if the server has it. Only for a database of a local pair. */
+    public static void allowPageReads(Endpoint database) {
+        try (Session session = Session.open(database, Side.TARGET)) {
+            if (session.holds(
+                    "SELECT EXISTS (SELECT FROM pg_available_extensions WHERE name = 'pageinspect' AND installed_version IS NULL)")) {
+                session.execute("CREATE EXTENSION pageinspect SCHEMA public");
+            }
+        }
     }
 
     private Endpoint start(Cluster cluster, int lastingPort, String password) {

@@ -1,5 +1,6 @@
 package etlbench.method;
 
+import etlbench.postgres.Endpoint;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -41,7 +42,7 @@ public interface JavaMethod {
         return List.of();
     }
 
-    /** Options that follow the engine's own, and so override them. */
+    /** With none, the JVM is tuned to forward bytes. With some, they override the settings of bench load, which compile as usual. */
     default List<String> jvmOptions() {
         return List.of();
     }
@@ -49,6 +50,16 @@ public interface JavaMethod {
     /** What keeps it from reading a source of this major version, and how to mend that. 0 stands for any version. */
     default Optional<String> obstacle(int sourceVersion) {
         return Optional.empty();
+    }
+
+    /** What it lacks on this very source, such as an extension, and how to mend that. */
+    default Optional<String> obstacle(Endpoint source) {
+        return Optional.empty();
+    }
+
+    /** An untimed run on a tiny table in two new databases, whose classes are then archived. */
+    default void rehearse(Job job) throws Exception {
+        run(job);
     }
 
     /** The version of the tool that does the work, where that is not bench itself. */

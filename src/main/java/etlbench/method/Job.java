@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.joining;
 import etlbench.files.Folders;
 import etlbench.postgres.ConnectionSettings;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Endpoints;
 import etlbench.postgres.Names;
 import etlbench.postgres.Side;
 import etlbench.postgres.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,8 +37,7 @@ public record Job(Endpoint source, Endpoint target, List<String> tables, Path wo
 
     /** The job as a method's process receives it. This writes the list of tables into the work folder. */
     public Map<String, String> toVariables() {
-        Map<String, String> variables = new HashMap<>(Side.SOURCE.variables(source));
-        variables.putAll(Side.TARGET.variables(target));
+        Map<String, String> variables = new Endpoints(source, target).variables();
         Path list = workFolder.resolve("tables.txt");
         Folders.replace(
                 list, tables.stream().map(name -> onOneLine(name) + "\n").collect(joining()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.files.Folders;
+import etlbench.postgres.Endpoint;
 import etlbench.postgres.Fingerprint;
 import java.io.File;
 import java.net.URI;
@@ -46,6 +47,11 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     }
 
     @Override
+    public Optional<String> obstacle(Endpoint source) {
+        return provider.obstacle(source);
+    }
+
+    @Override
     public Optional<String> version(int sourceVersion) {
         return provider.toolVersion(sourceVersion);
     }
@@ -56,7 +62,9 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
         if (!Files.exists(archive.file())) {
             Folders.delete(requireNonNull(archive.file().getParent()));
             Folders.replace(archive.classList(), "");
-            if (rehearsal.run(worker("-XX:DumpLoadedClassList=" + archive.classList()))) {
+            ProcessBuilder command = worker("-XX:DumpLoadedClassList=" + archive.classList());
+            command.command().add("rehearsal");
+            if (rehearsal.run(command)) {
                 archive.create(joinedClassPath());
             }
         }
@@ -84,7 +92,9 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     private ProcessBuilder worker(String... archiveOptions) {
         List<String> options = new ArrayList<>(provider.jvmOptions());
         options.addAll(List.of(archiveOptions));
-        List<String> command = java(readsFiles() ? "files" : "engine", joinedClassPath(), options);
+        // The engine's options suit only a method that forwards bytes.
+        List<String> command =
+                java(readsFiles() || !provider.jvmOptions().isEmpty() ? "files" : "engine", joinedClassPath(), options);
         command.addAll(List.of(WORKER, provider.getClass().getName()));
         return new ProcessBuilder(command);
     }

@@ -1,5 +1,6 @@
 package etlbench.method;
 
+import etlbench.postgres.Endpoint;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +49,11 @@ public interface Method {
 
     /** What it lacks to read a source of this major version (0 for any), and how to get that. */
     Optional<String> obstacle(int sourceVersion);
+
+    /** What it lacks on this very source, and how to get that. */
+    default Optional<String> obstacle(Endpoint source) {
+        return Optional.empty();
+    }
 
     /** The step that must succeed before it can run, unless that has been done. It is never timed. */
     default Optional<Build> pendingBuild(boolean again) {

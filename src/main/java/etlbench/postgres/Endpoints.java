@@ -1,5 +1,8 @@
 package etlbench.postgres;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /** Where rows come from, and where they go. */
 public record Endpoints(Endpoint source, Endpoint target) {
     public boolean areLoopback() {
@@ -11,5 +14,12 @@ public record Endpoints(Endpoint source, Endpoint target) {
         return source.password().length() > target.password().length()
                 ? target.redact(source.redact(text))
                 : source.redact(target.redact(text));
+    }
+
+    /** The environment in which bench and its plugins find both. It holds the passwords. */
+    public Map<String, String> variables() {
+        Map<String, String> variables = new HashMap<>(Side.SOURCE.variables(source));
+        variables.putAll(Side.TARGET.variables(target));
+        return variables;
     }
 }

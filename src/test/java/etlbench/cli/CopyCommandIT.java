@@ -2,6 +2,7 @@ package etlbench.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import etlbench.testing.Assume;
 import etlbench.testing.Await;
 import etlbench.testing.Bench;
 import etlbench.testing.TestDatabase;
@@ -27,16 +28,27 @@ class CopyCommandIT {
     }
 
     @Test
-void theReaderOfPagesSaysHowMuchWentEachWay(@TempDir Path here) {
- Assume.dumpPrograms();
- TestDatabase from = TestServer.source().database().execute("CREATE EXTENSION pageinspect; CREATE TABLE plain AS SELECT generate_series(1, 1000) AS id; CREATE TABLE documents AS SELECT '{}'::jsonb").execute("VACUUM plain");
+    void theReaderOfPagesSaysHowMuchWentEachWay(@TempDir Path here) {
+        Assume.dumpPrograms();
+        TestDatabase from = TestServer.source()
+                .database()
+                .execute(
+                        "CREATE EXTENSION pageinspect; CREATE TABLE plain AS SELECT generate_series(1, 1000) AS id; CREATE TABLE documents AS SELECT '{}'::jsonb")
+                .execute("VACUUM plain");
 
- Bench.Result result = new Bench(here).between(from, TestServer.target().database()).run("copy", "--reader", "pages").exits(0);
+        Bench.Result result = new Bench(here)
+                .between(from, TestServer.target().database())
+                .run("copy", "--reader", "pages")
+                .exits(0);
 
- assertThat(result.out()).contains("Decoded 1,000 rows from pages, and read 1 through SQL.", "Through SQL, since the type jsonb is not decoded: public.documents.", "Verified");
-}
+        assertThat(result.out())
+                .contains(
+                        "Decoded 1,000 rows from pages, and read 1 through SQL.",
+                        "Through SQL, since the type jsonb is not decoded: public.documents.",
+                        "Verified");
+    }
 
-@Test
+    @Test
     void aCopyIsPlannedStoppedShownAndAbandoned() {
         assertThat(bench().run("copy", "--dry-run").exits(0).out())
                 .containsPattern("public.t +fill +[\\d.]+ MiB +binary");

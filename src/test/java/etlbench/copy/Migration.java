@@ -18,6 +18,8 @@ import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Copies between two test databases, in this process and in tiny ranges, so that small tables are split. */
 final class Migration {
@@ -25,7 +27,8 @@ final class Migration {
 
     private static final boolean PAGES_EVERYWHERE = "pages".equals(System.getProperty("reader"));
 
-TestDatabase source; TestDatabase target;
+    TestDatabase source;
+    TestDatabase target;
     Selection selection = Selection.EVERYTHING;
     CopyRequest.Mode mode = CopyRequest.Mode.REFUSE;
     CopyRequest.Reader reader = CopyRequest.Reader.SQL;
@@ -38,18 +41,22 @@ TestDatabase source; TestDatabase target;
 
     private @Nullable TestDatabase inspectable;
 
-private static final class Killed extends RuntimeException {}
+    private static final class Killed extends RuntimeException {}
 
     Migration() {
         this(TestServer.source().database(), TestServer.target().database());
     }
 
     Migration(TestDatabase source, TestDatabase target) {
-        this.source = source; this.target = target;
-if (PAGES_EVERYWHERE && source.endpoint().user().equals(Cluster.USER) && source.text("SELECT pg_is_in_recovery()").equals("f")) {
- Stream.of(source, target.as(Cluster.USER)).forEach(side -> side.execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog"));
- inspectable = source;
-}
+        this.source = source;
+        this.target = target;
+        if (PAGES_EVERYWHERE
+                && source.endpoint().user().equals(Cluster.USER)
+                && source.text("SELECT pg_is_in_recovery()").equals("f")) {
+            Stream.of(source, target.as(Cluster.USER))
+                    .forEach(side -> side.execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog"));
+            inspectable = source;
+        }
     }
 
     Migration both(String sql) {
@@ -109,7 +116,8 @@ if (PAGES_EVERYWHERE && source.endpoint().user().equals(Cluster.USER) && source.
         if (!source.equals(inspectable) || reader == CopyRequest.Reader.PAGES) {
             return reader;
         }
-        source.texts("SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't'")
+        source.texts(
+                        "SELECT oid::regclass FROM pg_class WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't'")
                 .forEach(table -> source.execute("VACUUM (SKIP_LOCKED, TRUNCATE off) " + table));
         return CopyRequest.Reader.PAGES;
     }

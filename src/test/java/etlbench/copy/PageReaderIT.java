@@ -9,6 +9,7 @@ import etlbench.postgres.Catalog;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.postgres.Table;
+import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
 import etlbench.sink.CopyWriter;
 import etlbench.testing.TestDatabase;
@@ -127,10 +128,11 @@ class PageReaderIT {
         Summary summary = migration.runAndCompare("documents", "recast", "parted");
 
         assertThat(summary.rowsFromPages()).isZero();
-        assertThat(summary.leftToSql()).isEqualTo(Map.of(
-                "the type jsonb is not decoded", List.of(new TableName("public", "documents")),
-                "the rows travel as text", List.of(new TableName("public", "recast")),
-                "a partition has its columns in another order", List.of(new TableName("public", "parted"))));
+        assertThat(summary.leftToSql())
+                .isEqualTo(Map.of(
+                        "the type jsonb is not decoded", List.of(new TableName("public", "documents")),
+                        "the rows travel as text", List.of(new TableName("public", "recast")),
+                        "a partition has its columns in another order", List.of(new TableName("public", "parted"))));
     }
 
     @Test
@@ -156,7 +158,10 @@ class PageReaderIT {
         fromStandby.source = primary.standby("").database(fromStandby.source);
 
         assertThat(fromStandby.runAndCompare("t").leftToSql().keySet()).anyMatch(reason -> reason.contains("standby"));
-        assertThat(vacuumed(TestServer.oldest().database()).runAndCompare("t").leftToSql().keySet())
+        assertThat(vacuumed(TestServer.oldest().database())
+                        .runAndCompare("t")
+                        .leftToSql()
+                        .keySet())
                 .anyMatch(reason -> reason.contains("not been tested"));
     }
 

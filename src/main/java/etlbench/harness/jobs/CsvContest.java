@@ -2,6 +2,7 @@ package etlbench.harness.jobs;
 
 import etlbench.files.Folders;
 import etlbench.format.csv.Words;
+import etlbench.harness.process.Contest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -38,7 +39,8 @@ record CsvContest(JobBenchmark.Work work, SampleFile sample, Path schema, Path p
         ours.command().addAll(List.of("--file-path", sample.path().toString()));
         Map<String, ProcessBuilder> commands = new LinkedHashMap<>(Map.of("bench", ours));
         for (String rival : work == JobBenchmark.Work.PARTITION ? List.of("pandas") : List.of("pandas", "duckdb")) {
-            String script = Contest.rivals().resolve("with_" + rival + ".py").toString();
+            String script =
+                    JobBenchmark.rivals().resolve("with_" + rival + ".py").toString();
             commands.put(
                     rival,
                     new ProcessBuilder(

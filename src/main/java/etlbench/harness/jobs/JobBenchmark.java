@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import etlbench.failure.Failure;
 import etlbench.files.Folders;
 import etlbench.files.TemporaryFolder;
+import etlbench.harness.process.Contest;
 import etlbench.harness.process.Measurement;
-import etlbench.harness.process.Supervisor;
+import etlbench.harness.process.Race;
 import etlbench.local.LocalPair;
 import etlbench.postgres.Programs;
 import etlbench.progress.Progress;
@@ -18,7 +19,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +26,7 @@ import java.util.OptionalLong;
 
 /** Times {@code bench csv} and {@code bench job} beside their rivals, each as a whole process, and checks every result. */
 public final class JobBenchmark implements AutoCloseable {
-    private static final int TIMEOUT_SECONDS = 3600;
+
     private static final int WARM_UP_ROWS = 1000;
 
     /** What can be timed. The three formats stand for {@code transform}. */
@@ -82,16 +82,8 @@ public final class JobBenchmark implements AutoCloseable {
         return new CsvContest(work, requireNonNull(samples.get(rows)), schema, python());
     }
 
-    /** The tools take turns, so that a slow minute of the machine's hits them all. */
     private List<Result> race(Work work, Contest contest, long rows, int rounds) throws IOException {
-        Map<String, List<Measurement>> measured = new LinkedHashMap<>();
-        for (int round = 1; round <= rounds; round++) {
-            for (Map.Entry<String, ProcessBuilder> tool : contest.commands().entrySet()) {
-                String title = work + " by " + tool.getKey();
-                measured.computeIfAbsent(tool.getKey(), name -> new ArrayList<>())
-                        .add(measure(title, contest, tool.getValue()));
-            }
-        }
+        Map<String, List<Measurement>> measured = new Race(scratch, progress).run(work.toString(), contest, rounds);
         List<Result> results = new ArrayList<>();
         measured.forEach((tool, all) -> results.add(new Result(
                 tool,
@@ -101,30 +93,18 @@ public final class JobBenchmark implements AutoCloseable {
         return results;
     }
 
-    private Measurement measure(String title, Contest contest, ProcessBuilder command) throws IOException {
-        Path folder = Files.createDirectory(scratch.resolve("run"));
-        Path log = Files.writeString(scratch.resolve("log"), "");
-        contest.reset();
-        progress.status("Timing: " + title);
-        Measurement measurement = new Supervisor()
-                .run(command.directory(folder.toFile()), log, TIMEOUT_SECONDS, Long.MAX_VALUE, seconds -> true);
-        if (!measurement.succeeded() || !contest.isRight(folder)) {
-            throw Failure.failed(title + (measurement.succeeded() ? " gave a wrong result" : " failed") + ". It said:\n"
-                    + Files.readString(log));
-        }
-        Folders.delete(folder);
-        return measurement;
+    static Path rivals() {
+        return Folders.home().resolve("methods/job_rivals");
     }
 
     /** Installs the rivals on first use, and whenever their versions have changed. */
     private Path python() throws IOException {
         Path build = Folders.cache().resolve("job-rivals");
         Path installed = build.resolve("requirements.txt");
-        Path wanted = Contest.rivals().resolve("requirements.txt");
+        Path wanted = rivals().resolve("requirements.txt");
         if (!Files.exists(installed) || Files.mismatch(installed, wanted) >= 0) {
             progress.note("Installing pandas and DuckDB in " + build);
-            ProcessBuilder install = new ProcessBuilder("sh", "../common/build-python.sh")
-                    .directory(Contest.rivals().toFile());
+            ProcessBuilder install = new ProcessBuilder("sh", "../common/build-python.sh").directory(rivals().toFile());
             install.environment().put("BUILD_DIR", build.toString());
             Programs.Output output = Programs.run(install);
             if (output.exitCode() != 0) {

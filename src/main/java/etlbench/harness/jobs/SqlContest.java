@@ -1,6 +1,7 @@
 package etlbench.harness.jobs;
 
 import etlbench.files.Folders;
+import etlbench.harness.process.Contest;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
 import etlbench.postgres.Session;
@@ -65,7 +66,10 @@ final class SqlContest implements Contest, AutoCloseable {
         commands.put(
                 "psql",
                 new ProcessBuilder(
-                        "sh", Contest.rivals().resolve("with_psql.sh").toString(), QUERY.replace("$1", "0"), "orders"));
+                        "sh",
+                        JobBenchmark.rivals().resolve("with_psql.sh").toString(),
+                        QUERY.replace("$1", "0"),
+                        "orders"));
         for (ProcessBuilder command : commands.values()) {
             command.environment().putAll(source.libpqVariables());
             command.environment().putAll(Side.TARGET.fields(target));

@@ -1,6 +1,13 @@
 package etlbench.method.builtin;
 
 import etlbench.copy.CopyRequest;
+import etlbench.copy.pages.RawPages;
+import etlbench.method.Job;
+import etlbench.postgres.Endpoint;
+import etlbench.postgres.Session;
+import etlbench.postgres.Side;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The same engine with {@code --reader pages}. */
@@ -18,6 +25,24 @@ public final class CopyPages extends CopyParallel {
     @Override
     public OptionalInt easiness() {
         return OptionalInt.of(4);
+    }
+
+    @Override
+    public List<String> conditions() {
+        return List.of("a superuser and the extension pageinspect on the source");
+    }
+
+    @Override
+    public Optional<String> obstacle(Endpoint source) {
+        try (Session session = Session.open(source, Side.SOURCE)) {
+            return RawPages.lack(session);
+        }
+    }
+
+    /** The rehearsal's databases lack the extension. */
+    @Override
+    public void rehearse(Job job) {
+        new CopyParallel().run(job);
     }
 
     @Override

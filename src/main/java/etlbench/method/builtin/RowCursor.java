@@ -24,8 +24,7 @@ import java.util.Map;
 /** A source table read through a JDBC cursor, for the methods that write with INSERT. */
 final class RowCursor {
     /** An object for every value needs room to die young, and repays the optimising compiler. */
-    static final List<String> JVM_OPTIONS =
-            List.of("-Xms48m", "-Xmn32m", "-XX:TieredStopAtLevel=4", "-XX:CICompilerCount=2");
+    static final List<String> JVM_OPTIONS = List.of("-Xms48m", "-Xmn32m");
 
     private static final int FETCH_ROWS = 16_384;
     private static final long BATCH_BYTES = 8 << 20;

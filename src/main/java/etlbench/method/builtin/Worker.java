@@ -4,7 +4,7 @@ import etlbench.failure.Failure;
 import etlbench.method.JavaMethod;
 import etlbench.method.Job;
 
-/** The process of one Java method. Its argument is the provider's class, and its job is in the environment. */
+/** The process of one Java method. Its argument is the provider's class, with a second one for a rehearsal, and its job is in the environment. */
 public final class Worker {
     private Worker() {}
 
@@ -14,7 +14,11 @@ public final class Worker {
                 .getConstructor()
                 .newInstance();
         try {
-            method.run(Job.fromEnvironment());
+            if (arguments.length > 1) {
+                method.rehearse(Job.fromEnvironment());
+            } else {
+                method.run(Job.fromEnvironment());
+            }
         } catch (Failure e) {
             System.err.println(e.getMessage());
             System.exit(1);

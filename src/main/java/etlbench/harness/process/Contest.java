@@ -1,4 +1,4 @@
-package etlbench.harness.jobs;
+package etlbench.harness.process;
 
 import etlbench.files.Folders;
 import java.io.IOException;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One piece of work, and the tools that do it. */
-interface Contest {
+public interface Contest {
     /** Each tool's command, with bench first. It runs in an empty folder. */
     Map<String, ProcessBuilder> commands();
 
@@ -22,9 +22,5 @@ interface Contest {
                 new ProcessBuilder(Folders.home().resolve("bench").toString());
         command.command().addAll(List.of(arguments));
         return command;
-    }
-
-    static Path rivals() {
-        return Folders.home().resolve("methods/job_rivals");
     }
 }

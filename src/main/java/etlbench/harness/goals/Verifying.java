@@ -1,0 +1,36 @@
+package etlbench.harness.goals;
+
+import etlbench.files.Folders;
+import etlbench.harness.process.Contest;
+import etlbench.postgres.Endpoints;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** {@code bench verify} beside the usual check: a sum of the hashes of each row's text, taken on both servers at once. */
+record Verifying(Endpoints databases, String table) implements Contest {
+    static final String OURS = "bench verify";
+    static final String RIVAL = "row::text";
+
+    @Override
+    public Map<String, ProcessBuilder> commands() {
+        Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
+        commands.put(OURS, Contest.bench("verify", "--table", table));
+        commands.put(
+                RIVAL,
+                new ProcessBuilder(
+                        "sh",
+                        Folders.home()
+                                .resolve("methods/common/verify-as-text.sh")
+                                .toString(),
+                        table));
+        commands.values().forEach(command -> command.environment().putAll(databases.variables()));
+        return commands;
+    }
+
+    /** Each exits with 0 only if it finds the tables equal, as they are. */
+    @Override
+    public boolean isRight(Path folder) {
+        return true;
+    }
+}
