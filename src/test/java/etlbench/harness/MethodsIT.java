@@ -43,6 +43,30 @@ class MethodsIT {
     }
 
     @Test
+    void thePageReaderIsRefusedUntilTheSourceHasItsExtensionAndThenRunsOverADelayedLink() {
+        TestDatabase source = TestServer.source()
+                .database()
+                .execute("CREATE TABLE plain AS SELECT generate_series(1, 1000) AS id")
+                .execute("VACUUM plain");
+        Bench.Result refused = new Bench(folder)
+                .between(source, TestServer.target().admin())
+                .run("test-etl", "--etl", "copy_pages", "--table", "plain")
+                .exits(2);
+        assertThat(refused.err()).contains("CREATE EXTENSION pageinspect");
+
+        passes(
+                source.execute("CREATE EXTENSION pageinspect"),
+                TestServer.target().admin(),
+                "copy_pages",
+                "--table",
+                "plain",
+                "--delay",
+                "5");
+
+        assertThat(folder.resolve("benchmark_report.csv")).content().contains("copy_pages,plain over 5 ms,");
+    }
+
+    @Test
     void edgeValuesArriveUnchangedFromTheOldestServerInTheNewest() {
         TestDatabase source = TestServer.oldest().database();
         new Bench(folder)

@@ -1,6 +1,5 @@
 package etlbench.copy.pages;
 
-import static etlbench.postgres.Sql.literal;
 import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
@@ -123,7 +122,7 @@ public final class RawPages {
 
     /** A query for the pages from {@code start} up to {@code end}, one in each row. */
     public String fetching(Table.Heap heap, long start, long end) {
-        return "SELECT " + fetcher.name() + "(" + literal(heap.name().sql()) + "::text, generate_series(" + start + "::"
-                + fetcher.numberType() + ", " + (end - 1) + "::" + fetcher.numberType() + "))";
+        return "SELECT " + fetcher.name() + "((SELECT " + heap.oid() + "::oid::regclass::text), generate_series("
+                + start + "::" + fetcher.numberType() + ", " + (end - 1) + "::" + fetcher.numberType() + "))";
     }
 }
