@@ -71,8 +71,10 @@ public final class Main {
     public static void main(String[] arguments) {
         CommandLine commandLine = new CommandLine(new Main());
         boolean known = arguments.length > 0 && COMMANDS.contains(arguments[0]);
+        boolean overview = List.of("-h", "--help").containsAll(Arrays.asList(arguments));
         for (String name : known ? List.of(arguments[0]) : COMMANDS) {
-            commandLine.addSubcommand(name, command(name, arguments));
+            Object command = command(name, arguments);
+            commandLine.addSubcommand(name, overview && !(command instanceof CommandLine) ? outline(command) : command);
         }
         // A table may be called @anything.
         commandLine.setExpandAtFiles(false);
@@ -100,6 +102,14 @@ public final class Main {
         if (file != null) {
             new ClassArchive(Path.of(file)).create(System.getProperty("java.class.path"));
         }
+    }
+
+    /** All that the list of commands needs. Reading every command's options would double its time. */
+    private static CommandLine.Model.CommandSpec outline(Object command) {
+        CommandLine.Model.CommandSpec outline = CommandLine.Model.CommandSpec.create();
+        outline.usageMessage()
+                .description(command.getClass().getAnnotation(Command.class).description());
+        return outline;
     }
 
     private static Object command(String name, String[] arguments) {

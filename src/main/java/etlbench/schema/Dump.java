@@ -8,6 +8,7 @@ import etlbench.postgres.Programs;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
+import etlbench.postgres.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -112,14 +113,15 @@ public final class Dump {
             if (!access) {
                 render.command().addAll(1, List.of("--no-owner", "--no-privileges"));
             }
-            run(render);
-            String listing = run(new ProcessBuilder(pgRestore, "--list", archive));
+            StringBuilder listing = new StringBuilder();
+            Threads.both(
+                    () -> run(render), () -> listing.append(run(new ProcessBuilder(pgRestore, "--list", archive))));
             Map<Address, Address> parts = new HashMap<>();
             source.each(
                     PARTS,
                     row -> parts.put(
                             new Address(row.getLong(1), row.getLong(2)), new Address(row.getLong(3), row.getLong(4))));
-            return new Dump(DumpScript.parse(Files.readString(script), listing), parts);
+            return new Dump(DumpScript.parse(Files.readString(script), listing.toString()), parts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
