@@ -33,6 +33,9 @@ public interface Source extends AutoCloseable {
         return List.of();
     }
 
+    /** For untyped fields: whether empty text is a value, and not just the way that this file writes a missing one. */
+    default boolean hasEmptyText() { return false; }
+
     /** What the user should know about how it was read. */
     default List<String> notes() {
         return List.of();

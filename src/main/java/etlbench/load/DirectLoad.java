@@ -27,7 +27,7 @@ public record DirectLoad(Session session, String table, Progress progress) {
 
     /** Returns the number of rows. What the source throws reaches the caller as it is. */
     public long records(String name, Source source) {
-        return load(new Part(name, "", false, expected -> source), Long.MAX_VALUE);
+        return load(new Part(name, "", "", expected -> source), Long.MAX_VALUE);
     }
 
     private long load(Part part, long limit) {

@@ -19,16 +19,16 @@ final class History {
     private static final String DEFINITION = """
             SELECT pg_catalog.pg_advisory_xact_lock(%2$d);
             CREATE TABLE IF NOT EXISTS %1$s (
-                relation regclass, bytes bigint, checksum text, frame text, file text NOT NULL, stamp text NOT NULL,
+                relation regclass, bytes bigint, checksum text, part text, file text NOT NULL, stamp text NOT NULL,
                 rows bigint NOT NULL, rejected bigint NOT NULL, loaded_at timestamptz NOT NULL, storage oid[] NOT NULL,
-                format_version integer NOT NULL, PRIMARY KEY (relation, bytes, checksum, frame));
+                format_version integer NOT NULL, PRIMARY KEY (relation, bytes, checksum, part));
             COMMENT ON TABLE %1$s IS 'The files that bench load has put into the tables of this schema.'""";
     private static final String STORAGE = """
             ARRAY(SELECT node FROM (SELECT %1$d::oid UNION SELECT relid FROM pg_catalog.pg_partition_tree(%1$d::oid)) member(oid),
                   pg_catalog.pg_relation_filenode(oid) node WHERE node IS NOT NULL)""";
 
     /** @param file its address; empty for a stream */
-    record Entry(Content content, String frame, String file, String stamp, long rows, long rejected) {}
+    record Entry(Content content, String part, String file, String stamp, long rows, long rejected) {}
 
     private final Target target;
     private final TableName table;
@@ -61,7 +61,7 @@ final class History {
             forget(session);
         }
         session.each(
-                "SELECT bytes, checksum, frame, file, stamp, rows, rejected, format_version FROM " + ours()
+                "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version FROM " + ours()
                         + " ORDER BY loaded_at",
                 row -> {
                     if (row.getInt(8) != FORMAT_VERSION) {
@@ -75,7 +75,7 @@ final class History {
                             row.getString(5),
                             row.getLong(6),
                             row.getLong(7));
-                    byContent.put(List.of(entry.content, entry.frame), entry);
+                    byContent.put(List.of(entry.content, entry.part), entry);
                     byFile.computeIfAbsent(entry.file, file -> new ArrayList<>())
                             .add(entry);
                 });
@@ -118,8 +118,8 @@ final class History {
         }
     }
 
-    Optional<Entry> find(Content content, String frame) {
-        return Optional.ofNullable(byContent.get(List.of(content, frame)));
+    Optional<Entry> find(Content content, String part) {
+        return Optional.ofNullable(byContent.get(List.of(content, part)));
     }
 
     /** What has been loaded from this address, oldest first. */
@@ -141,7 +141,7 @@ final class History {
                                 target.oid(),
                                 entry.content.bytes(),
                                 literal(entry.content.checksum()),
-                                literal(entry.frame),
+                                literal(entry.part),
                                 literal(entry.file),
                                 literal(entry.stamp),
                                 entry.rows,

@@ -29,7 +29,7 @@ final class Manifest implements AutoCloseable {
         Target only = setting.targets().get(0);
         for (Input input : setting.inputs()) {
             setting.history(only).from(input.address()).stream()
-                    .filter(entry -> entry.frame().isEmpty() && entry.stamp().equals(input.stamp()))
+                    .filter(entry -> !Part.isFrame(entry.part()) && entry.stamp().equals(input.stamp()))
                     .findAny()
                     .ifPresentOrElse(
                             entry -> setting.tally().skipped(input.name(), only, entry), () -> inputs.add(input));
@@ -62,17 +62,17 @@ final class Manifest implements AutoCloseable {
             Part first = together.get(0);
             Target target = setting.target(first);
             History history = setting.history(target);
-            String frame = first.isFrame() ? first.member() : "";
+            
             String name = first.isFrame() ? first.name() : input.name();
-            History.Entry identity = new History.Entry(content, frame, input.address(), stamp, 0, 0);
-            Optional<History.Entry> earlier = history.find(content, frame);
-            if (earlier.isPresent() || !seen.add(List.of(content, frame))) {
+            History.Entry identity = new History.Entry(content, first.key(), input.address(), stamp, 0, 0);
+            Optional<History.Entry> earlier = history.find(content, first.key());
+            if (earlier.isPresent() || !seen.add(List.of(content, first.key()))) {
                 setting.tally().skipped(name, target, earlier.orElse(identity));
                 continue;
             }
             Shipment shipment = new Shipment(name, target, together, identity, history);
             history.from(input.address()).stream()
-                    .filter(entry -> entry.frame().equals(frame) && entry.rows() > 0)
+                    .filter(entry -> entry.part().equals(first.key()) && entry.rows() > 0)
                     .reduce((older, newer) -> newer)
                     .ifPresent(entry -> compare(shipment, entry, file, content));
             shipments.add(shipment);

@@ -93,7 +93,7 @@ final class NewTable {
         Threads.run(
                 request.jobs().orElse(Math.min(8, Runtime.getRuntime().availableProcessors())),
                 thread -> {
-                    Inference inference = new Inference(spellings);
+                    Inference inference = new Inference(spellings, source.hasEmptyText());
                     Stream.generate(batches)
                             .takeWhile(Optional::isPresent)
                             .forEach(batch -> batch.orElseThrow().writeTo(inference));

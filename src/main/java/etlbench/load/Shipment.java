@@ -30,7 +30,7 @@ final class Shipment {
 
     /** What the ledger's pieces of a part count in. It changes with all that changes the rows, or where batches are cut. */
     String origin(Part part, Shape shape) {
-        return Fingerprint.of(List.of(identity.content(), part.member(), shape, Source.BATCH_BYTES)
+        return Fingerprint.of(List.of(identity.content(), part.key(), part.member(), shape, Source.BATCH_BYTES)
                 .toString());
     }
 
@@ -40,7 +40,7 @@ final class Shipment {
                 session,
                 new History.Entry(
                         identity.content(),
-                        identity.frame(),
+                        identity.part(),
                         identity.file(),
                         identity.stamp(),
                         rows.get(),

@@ -51,6 +51,7 @@ public final class Bench {
 
     private final Path folder;
     private final Map<String, String> variables = new HashMap<>();
+private File input = new File("/dev/null");
 
     public Bench(Path folder) {
         this.folder = folder;
@@ -61,7 +62,10 @@ public final class Bench {
         return this;
     }
 
-    public Bench between(TestDatabase source, TestDatabase target) {
+    /** Gives commands this file as their standard input. */
+public Bench reading(Path file) { input = file.toFile(); return this; }
+
+public Bench between(TestDatabase source, TestDatabase target) {
         return with("SOURCEDB", source.endpoint().url())
                 .with("TARGETDB", target.endpoint().url());
     }
@@ -80,7 +84,7 @@ public final class Bench {
             Path out = Files.createTempFile(folder, "out", ".txt");
             Path err = Files.createTempFile(folder, "err", ".txt");
             builder.directory(folder.toFile())
-                    .redirectInput(new File("/dev/null"))
+                    .redirectInput(input)
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
             return new Running(builder.start(), out, err);

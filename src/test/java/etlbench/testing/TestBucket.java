@@ -1,5 +1,8 @@
 package etlbench.testing;
 
+import etlbench.load.s3.Bucket;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
+
 import etlbench.files.Folders;
 import etlbench.files.TemporaryFolder;
 import etlbench.local.Cluster;
@@ -60,14 +63,15 @@ public record TestBucket(String name) {
                 throw new UncheckedIOException(e);
             }
             Await.until("S3Proxy listens", Server::listens);
-            return S3Client.builder()
+            return settings().build();
+}
+
+static S3ClientBuilder settings() { return S3Client.builder()
                     .endpointOverride(URI.create("http://127.0.0.1:" + PORT))
                     .forcePathStyle(true)
                     .region(Region.US_EAST_1)
                     .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-                    .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(IDENTITY, SECRET)))
-                    .build();
-        }
+                    .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(IDENTITY, SECRET))); }
 
         private static boolean listens() {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), PORT)) {
@@ -88,6 +92,8 @@ public record TestBucket(String name) {
         Server.CLIENT.putObject(request -> request.bucket(name).key(key), RequestBody.fromBytes(content));
         return this;
     }
+
+    public Bucket open() { return new Bucket(name, Server.settings()); }
 
     public static int port() {
         return Server.PORT;

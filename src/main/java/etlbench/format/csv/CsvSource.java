@@ -1,5 +1,7 @@
 package etlbench.format.csv;
 
+import java.util.stream.IntStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import etlbench.format.Batch;
@@ -27,6 +29,7 @@ public final class CsvSource implements Source {
     private final CsvOptions options;
     private final DoubleSupplier share;
     private final CsvLayout layout;
+private final boolean quotesAll;
     private byte[] bytes = new byte[0];
     private int start;
     private int length;
@@ -53,6 +56,8 @@ public final class CsvSource implements Source {
             throw new IOException("its header " + CsvBatch.NOT_UTF_8);
         }
         start = layout.dataOffset();
+        int firstEnd = new RecordBoundaries((byte) layout.delimiter()).scan(bytes, start, length, ended, 1).end();
+        this.quotesAll = IntStream.range(start, firstEnd).filter(at -> bytes[at] == '"').count() >= 2L * layout.names().size();
     }
 
     private static InputStream inUtf8(InputStream input, Charset encoding) throws IOException {
@@ -135,7 +140,10 @@ public final class CsvSource implements Source {
     }
 
     @Override
-    public List<String> notes() {
+public boolean hasEmptyText() { return options.nullText().isEmpty() && !quotesAll; }
+
+@Override
+public List<String> notes() {
         return layout.title().isEmpty()
                 ? List.of()
                 : List.of("took " + Units.count(layout.title().size(), "line") + " above the header for a title");

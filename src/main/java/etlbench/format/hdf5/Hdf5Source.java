@@ -1,4 +1,5 @@
 package etlbench.format.hdf5;
+import io.jhdf.filter.FilterManager;
 
 import etlbench.format.Batch;
 import etlbench.format.ColumnBatch;
@@ -23,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Hdf5Source implements Source {
     private static final int VALUE_BYTES = 4;
 
-    private final HdfFile file;
+    static { FilterManager.addFilter(new Blosc()); }
+
+private final HdfFile file;
     private final Frame frame;
     private long next;
 

@@ -1,5 +1,7 @@
 package etlbench.load.input;
 
+import java.util.regex.MatchResult;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
@@ -40,13 +42,15 @@ public record Formats(CsvOptions csv, List<String> keys) {
     private static final Pattern CSV_NAME = Pattern.compile("(?is).*\\.(csv|tsv)");
     private static final Pattern OTHER_NAME = Pattern.compile(
             "(?is).*\\.(parquet|pq|h5|hdf5?|gz|zst|zip|bz2|xz|7z|tar|json|jsonl|ndjson|xml|html?|xlsx?|ods|pdf|sql|avro|orc)");
-    private static final Pattern PACKED_NAME = Pattern.compile("(?i)\\.(gz|zst)$");
+    private static final Pattern PARTITION = Pattern.compile("(?<![^/])\\w+=[^/]*(?=/)");
+private static final Pattern PACKED_NAME = Pattern.compile("(?i)\\.(gz|zst)$");
 
     public List<Part> parts(String name, Path file) {
         try {
             String start = start(file, 0);
             if (start.startsWith("PAR1") || start.startsWith("PARE\u0015")) {
-                return List.of(new Part(name, "", false, expected -> owning(file, ParquetSource::new)));
+                List<String> folders = PARTITION.matcher(name).results().map(MatchResult::group).toList();
+return List.of(new Part(name, "", String.join("/", folders), expected -> owning(file, channel -> new ParquetSource(channel, folders))));
             } else if (isHdf5(file)) {
                 return frames(name, file);
             } else if (start.startsWith("PK\3\4")) {
@@ -89,10 +93,7 @@ public record Formats(CsvOptions csv, List<String> keys) {
                     "its name ends in ." + other.group(1) + ", but it is not in a format that bench reads: "
                             + "Parquet, HDF5, or CSV that is plain or in gzip, zstd or zip");
         }
-        return List.of(new Part(
-                name,
-                "",
-                false,
+        return List.of(new Part(name, "", "",
                 expected -> owning(file, channel -> {
                     double size = (double) Math.max(1, channel.size());
                     BoundedInputStream packed = counted(Channels.newInputStream(channel));
@@ -120,7 +121,7 @@ public record Formats(CsvOptions csv, List<String> keys) {
         }
         return members.stream()
                 .map(member ->
-                        new Part(name + " (" + member + ")", member, false, expected -> member(file, member, expected)))
+                        new Part(name + " (" + member + ")", member, "", expected -> member(file, member, expected)))
                 .toList();
     }
 
@@ -170,8 +171,7 @@ public record Formats(CsvOptions csv, List<String> keys) {
         return chosen.stream()
                 .map(key -> new Part(
                         name + " (" + key + ")",
-                        key,
-                        true,
+                        key, "/" + key,
                         expected -> owning(file, channel -> new Hdf5Source(channel, key))))
                 .toList();
     }

@@ -18,15 +18,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name for messages
  * @param member its name inside the file; empty if it is the whole
+ * @param key what tells its rows from others of the same file content: a frame's path with a slash in front, or the folders
+ *     that give a Parquet file more columns
  */
-public record Part(String name, String member, boolean isFrame, Part.Opener opener) {
+public record Part(String name, String member, String key, Part.Opener opener) {
     /** Opens the part. */
     public interface Opener {
         /** @param expected whether a text is the name of a column that the caller looks for */
         Source open(Predicate<String> expected) throws IOException;
     }
 
-    public Source open(Predicate<String> expected) {
+    public static boolean isFrame(String key) { return key.startsWith("/"); }
+
+public boolean isFrame() { return isFrame(key); }
+
+public Source open(Predicate<String> expected) {
         return reading(() -> opener.open(expected));
     }
 

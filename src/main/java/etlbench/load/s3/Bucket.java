@@ -31,9 +31,14 @@ public final class Bucket implements AutoCloseable {
     private final S3Client client;
 
     public Bucket(String name) {
+        this(name, S3Client.builder());
+    }
+
+    /** @param builder with any settings that are to override the standard ones */
+    public Bucket(String name, S3ClientBuilder builder) {
         this.name = name;
         try {
-            S3ClientBuilder builder = S3Client.builder().httpClientBuilder(UrlConnectionHttpClient.builder());
+            builder.httpClientBuilder(UrlConnectionHttpClient.builder());
             boolean elsewhere;
             try (S3Client standard = builder.build()) {
                 elsewhere =

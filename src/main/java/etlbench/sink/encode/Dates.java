@@ -200,15 +200,16 @@ final class Dates {
         return found;
     }
 
-    /** Takes these letters in either case. */
+    /** Takes these letters in either case, unless more follow. */
     private boolean letters(String lowerCase) {
         for (int index = 0; index < lowerCase.length(); index++) {
             if (at + index == end || Character.toLowerCase(text[at + index]) != lowerCase.charAt(index)) {
                 return false;
             }
         }
-        at += lowerCase.length();
-        return true;
+        boolean whole = at + lowerCase.length() == end || !Character.isLetter(text[at + lowerCase.length()]);
+at += whole ? lowerCase.length() : 0;
+return whole;
     }
 
     private boolean word(String lowerCase) {

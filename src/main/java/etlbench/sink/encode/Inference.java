@@ -34,10 +34,13 @@ public final class Inference implements RowSink {
     private static final Pattern CODE = Pattern.compile("\\+.*|-?0\\d.*|-?\\d+[eE]\\d+");
 
     private final List<Spelling> spellings;
-    private final Kind[] row;
+    private final boolean emptyIsText;
+private final Kind[] row;
     private final List<Set<Kind>> seen = new ArrayList<>();
 
-    public Inference(List<Spelling> spellings) {
+    /** @param emptyIsText whether empty text is a value, and not a missing one */
+public Inference(List<Spelling> spellings, boolean emptyIsText) {
+this.emptyIsText = emptyIsText;
         this.spellings = spellings;
         this.row = new Kind[spellings.size()];
         spellings.forEach(spelling -> seen.add(EnumSet.noneOf(Kind.class)));
@@ -72,8 +75,7 @@ public final class Inference implements RowSink {
         if (!seen.get(column).contains(Kind.TEXT)) {
             String text = new String(characters, offset, length).strip();
             if (!text.isEmpty()) {
-                row[column] = kind(text, spellings.get(column));
-            }
+                row[column] = kind(text, spellings.get(column)); } else if (length == 0 && emptyIsText) { row[column] = Kind.TEXT; }
         }
     }
 
