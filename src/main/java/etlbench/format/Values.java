@@ -18,42 +18,6 @@ public interface Values {
         return row -> values[row];
     }
 
-    static Values integers(long[] values, BitSet missing) {
-        return new Values() {
-            @Override
-            public @Nullable Object get(int row) {
-                return missing.get(row) ? null : values[row];
-            }
-
-            @Override
-            public void write(int row, int column, RowSink sink) {
-                if (missing.get(row)) {
-                    sink.value(column, null);
-                } else {
-                    sink.integer(column, values[row]);
-                }
-            }
-        };
-    }
-
-    static Values reals(double[] values, BitSet missing) {
-        return new Values() {
-            @Override
-            public @Nullable Object get(int row) {
-                return missing.get(row) ? null : values[row];
-            }
-
-            @Override
-            public void write(int row, int column, RowSink sink) {
-                if (missing.get(row)) {
-                    sink.value(column, null);
-                } else {
-                    sink.real(column, values[row]);
-                }
-            }
-        };
-    }
-
     /** Text where the bytes are valid in the charset. Otherwise they stay bytes, which no text column accepts. */
     static Object text(byte[] bytes, int offset, int length, Charset charset) {
         String text = new String(bytes, offset, length, charset);

@@ -41,17 +41,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the values of a primitive column stand for.
  *
- * @param integer set if the value is a plain signed integer, which then need not be boxed
+ * @param plain whether the value is the integer or the double that is stored
  */
 record Meaning(
         String type,
         Function<ColumnReader, Object> value,
-        @Nullable ToLongFunction<ColumnReader> integer) {
+        boolean plain) {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long DAY_MICROSECONDS = 86_400_000_000L;
 
     private Meaning(String type, Function<ColumnReader, Object> value) {
-        this(type, value, null);
+        this(type, value, false);
     }
 
     static Meaning of(PrimitiveType column) {
@@ -101,7 +101,7 @@ record Meaning(
             case INT32 -> integer(Integer.SIZE, true, number);
             case INT64 -> integer(Long.SIZE, true, number);
             case FLOAT -> new Meaning("real", ColumnReader::getFloat);
-            case DOUBLE -> new Meaning("double precision", ColumnReader::getDouble);
+            case DOUBLE -> new Meaning("double precision", ColumnReader::getDouble, true);
             case INT96 -> new Meaning(Times.type("timestamp", ChronoUnit.NANOS), Meaning::legacyTimestamp);
             case BINARY, FIXED_LEN_BYTE_ARRAY -> new Meaning("bytea", Meaning::bytes);
         };
@@ -112,8 +112,7 @@ record Meaning(
         if (!signed && bits == Long.SIZE) {
             return new Meaning(type, reader -> new BigDecimal(Long.toUnsignedString(reader.getLong())));
         }
-        ToLongFunction<ColumnReader> value = signed ? number : reader -> Integer.toUnsignedLong(reader.getInteger());
-        return new Meaning(type, value::applyAsLong, value);
+        return signed || bits < Integer.SIZE ? new Meaning(type, number::applyAsLong, true) : new Meaning(type, reader -> Integer.toUnsignedLong(reader.getInteger()));
     }
 
     /** DuckDB writes the infinities as the largest number and its negation. */

@@ -70,20 +70,20 @@ final class Node {
     }
 
     /** The first of the columns beneath it. */
-    ColumnReader reader() {
+    private ColumnReader reader() {
         return requireNonNull(leaves.get(0).reader);
     }
 
     /** Its meaning, if it is one primitive value in each record. */
-    Optional<Meaning> flat() {
+    private Optional<Meaning> flat() {
         return isRepeated() ? Optional.empty() : Optional.ofNullable(meaning);
     }
 
-    int definition() {
-        return definition;
-    }
+    
 
-    /** A list of primitives is an array. Lists of lists may be ragged, so they are JSON like the rest. */
+    boolean isPlainNumber() { return flat().filter(Meaning::plain).isPresent(); }
+
+/** A list of primitives is an array. Lists of lists may be ragged, so they are JSON like the rest. */
     String sqlType() {
         if (meaning != null) {
             return meaning.type() + (isRepeated() ? "[]" : "");

@@ -31,7 +31,8 @@ public final class ParquetSource implements Source {
     private final Iterator<RowGroup> rowGroups;
     private final List<String[]> partitions;
 private final long rows;
-    private long rowsRead;
+    private final List<Vector> vectors = new ArrayList<>();
+private long rowsRead;
     private long leftInRowGroup;
 
     /**
@@ -74,8 +75,7 @@ return fields;
             open(rowGroups.next(), wanted);
         }
         int capacity = (int) Math.min(leftInRowGroup, 1 + BATCH_BYTES / Node.VALUE_BYTES / wanted.length);
-        List<Vector> vectors = Arrays.stream(wanted).filter(field -> field < nodes.size()).mapToObj(field -> new Vector(nodes.get(field), capacity))
-                .toList();
+        vectors.forEach(vector -> vector.beginBatch(capacity));
         int size = 0;
         for (long bytes = 0; size < capacity && bytes < BATCH_BYTES; ) {
             int end = Math.min(capacity, size + Math.min(size + 1, LONGEST_STEP));
@@ -96,28 +96,32 @@ return new ColumnBatch(size, columns);
     }
 
     private void open(RowGroup rowGroup, int[] wanted) throws IOException {
+        vectors.clear();
         Iterator<ColumnChunk> chunks = rowGroup.getColumns().iterator();
         for (int field = 0; field < nodes.size(); field++) {
-            for (Node leaf : nodes.get(field).leaves()) {
-                ColumnChunk chunk = chunks.next();
-                if (Arrays.binarySearch(wanted, field) < 0) {
-                    continue;
+            Node node = nodes.get(field);
+            if (Arrays.binarySearch(wanted, field) < 0) {
+                node.leaves().forEach(leaf -> chunks.next());
+            } else if (node.isPlainNumber()) {
+                vectors.add(new NumberVector(pages(chunks.next(), rowGroup), node.descriptor()));
+            } else {
+                for (Node leaf : node.leaves()) {
+                    leaf.readFrom(new ColumnReaderImpl(leaf.descriptor(), pages(chunks.next(), rowGroup), new PrimitiveConverter() {}, footer.writer()));
                 }
-                if (chunk.isSetCrypto_metadata()
-                        || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
-                    throw new IOException("columns that are encrypted, or kept in another file, are not supported");
-                }
-                if (chunk.getMeta_data().getNum_values() < rowGroup.getNum_rows()) {
-                    throw new IOException("a column has fewer values than its row group has rows");
-                }
-                leaf.readFrom(new ColumnReaderImpl(
-                        leaf.descriptor(),
-                        new Pages(file, chunk.getMeta_data()),
-                        new PrimitiveConverter() {},
-                        footer.writer()));
+                vectors.add(Vector.ofObjects(node));
             }
         }
         leftInRowGroup = rowGroup.getNum_rows();
+    }
+
+    private Pages pages(ColumnChunk chunk, RowGroup rowGroup) throws IOException {
+        if (chunk.isSetCrypto_metadata() || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
+            throw new IOException("columns that are encrypted, or kept in another file, are not supported");
+        }
+        if (chunk.getMeta_data().getNum_values() < rowGroup.getNum_rows()) {
+            throw new IOException("a column has fewer values than its row group has rows");
+        }
+        return new Pages(file, chunk.getMeta_data());
     }
 
     @Override

@@ -135,6 +135,9 @@ public final class EncodedRows implements RowSink {
     }
 
     @Override
+    public boolean ascii(int column, byte[] text, int offset, int length) { return encoders[column].ascii(text, offset, length, wire); }
+
+    @Override
     public void value(int column, @Nullable Object value) {
         try {
             encoders[column].value(value, wire);

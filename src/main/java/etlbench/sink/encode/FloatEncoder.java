@@ -1,5 +1,7 @@
 package etlbench.sink.encode;
 
+import etlbench.format.csv.Words;
+
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import java.math.BigDecimal;
@@ -45,6 +47,24 @@ final class FloatEncoder extends Encoder {
     }
 
     @Override
+    boolean ascii(byte[] text, int offset, int length, Wire wire) {
+        int minus = Digits.minus(text[offset]);
+        int start = offset + minus;
+        int whole = Math.min(length - minus, Words.first(Words.matches(Words.at(text, start), mark)));
+        int fraction = Math.max(0, length - minus - whole - 1);
+        if (single || whole <= 0 || whole >= Long.BYTES || fraction > Long.BYTES || decimal == Spelling.Decimal.DISPUTED) { return false; }
+        long digits = Digits.joined(text, start, whole, start + whole + 1, fraction);
+        if (digits == Digits.NONE) { return false; }
+        wire.float8(quotient(digits, fraction, minus));
+        return true;
+    }
+
+    /** Both are exact as doubles, so their quotient is rounded once, and correctly. */
+    private static double quotient(long digits, int fraction, int minus) {
+        return digits / POWERS[fraction] * (1 - 2 * minus);
+    }
+
+    @Override
     void parse(char[] characters, int offset, int length, Wire wire) {
         int end = offset + length;
         int start = characters[offset] == '-' ? offset + 1 : offset;
@@ -63,9 +83,7 @@ final class FloatEncoder extends Encoder {
         }
         int count = end - start - (point < end ? 1 : 0);
         if (at == end && count > 0 && count <= EXACT_DIGITS && !single) {
-            // Both are exact as doubles, so their quotient is rounded once, and correctly.
-            double value = digits / POWERS[Math.max(0, end - point - 1)];
-            wire.float8(start > offset ? -value : value);
+            wire.float8(quotient(digits, Math.max(0, end - point - 1), start - offset));
         } else {
             write(nearest(Numbers.plain(new String(characters, offset, length), decimal)), wire);
         }

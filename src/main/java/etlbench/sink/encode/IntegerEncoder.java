@@ -20,11 +20,27 @@ final class IntegerEncoder extends Encoder {
 
     @Override
     void integer(long value, Wire wire) {
-        int unused = Long.SIZE - Byte.SIZE * bytes;
-        if (value << unused >> unused != value) {
+        if (!fits(value)) {
             throw doesNotFit();
         }
         wire.integer(value, bytes);
+    }
+
+    private boolean fits(long value) {
+        int unused = Long.SIZE - Byte.SIZE * bytes;
+        return value << unused >> unused == value;
+    }
+
+    @Override
+    boolean ascii(byte[] text, int offset, int length, Wire wire) {
+        int minus = Digits.minus(text[offset]);
+        int count = length - minus;
+        if (count <= 0 || count > 2 * Long.BYTES) { return false; }
+        int leading = Math.max(0, count - Long.BYTES);
+        long digits = Digits.joined(text, offset + minus, leading, offset + minus + leading, count - leading);
+        if (digits == Digits.NONE || !fits(digits)) { return false; }
+        wire.integer((digits ^ -minus) + minus, bytes);
+        return true;
     }
 
     @Override
