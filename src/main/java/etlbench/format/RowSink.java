@@ -15,10 +15,12 @@ public interface RowSink {
     void text(int column, char[] characters, int offset, int length);
 
     /**
-     * A shortcut for text in ASCII, where the array has 16 bytes to spare after it. False if it was not taken, in which case
+     * A shortcut for text in ASCII without a NUL, where the array has 16 bytes to spare after it. False if it was not taken, in which case
      * it follows as {@link #text}.
      */
-    default boolean ascii(int column, byte[] bytes, int offset, int length) { return false; }
+    default boolean ascii(int column, byte[] bytes, int offset, int length) {
+        return false;
+    }
 
     /**
      * Null, a String, Boolean, Number, byte[] or UUID, a value of {@code java.time}, or a List or Map of such values.

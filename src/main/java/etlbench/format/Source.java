@@ -34,7 +34,9 @@ public interface Source extends AutoCloseable {
     }
 
     /** For untyped fields: whether empty text is a value, and not just the way that this file writes a missing one. */
-    default boolean hasEmptyText() { return false; }
+    default boolean hasEmptyText() {
+        return false;
+    }
 
     /** What the user should know about how it was read. */
     default List<String> notes() {

@@ -2,7 +2,6 @@ package etlbench.format;
 
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One column of a {@link ColumnBatch}. Plain numbers stay unboxed. */

@@ -29,7 +29,8 @@ final class Manifest implements AutoCloseable {
         Target only = setting.targets().get(0);
         for (Input input : setting.inputs()) {
             setting.history(only).from(input.address()).stream()
-                    .filter(entry -> !Part.isFrame(entry.part()) && entry.stamp().equals(input.stamp()))
+                    .filter(entry ->
+                            !Part.isFrame(entry.part()) && entry.stamp().equals(input.stamp()))
                     .findAny()
                     .ifPresentOrElse(
                             entry -> setting.tally().skipped(input.name(), only, entry), () -> inputs.add(input));
@@ -62,7 +63,7 @@ final class Manifest implements AutoCloseable {
             Part first = together.get(0);
             Target target = setting.target(first);
             History history = setting.history(target);
-            
+
             String name = first.isFrame() ? first.name() : input.name();
             History.Entry identity = new History.Entry(content, first.key(), input.address(), stamp, 0, 0);
             Optional<History.Entry> earlier = history.find(content, first.key());

@@ -93,8 +93,8 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
         List<String> options = new ArrayList<>(provider.jvmOptions());
         options.addAll(List.of(archiveOptions));
         // The engine's options suit only a method that forwards bytes.
-        List<String> command =
-                java(readsFiles() || !provider.jvmOptions().isEmpty() ? "files" : "engine", joinedClassPath(), options);
+        String family = readsFiles() ? "load" : provider.jvmOptions().isEmpty() ? "engine" : "files";
+List<String> command = java(family, joinedClassPath(), options);
         command.addAll(List.of(WORKER, provider.getClass().getName()));
         return new ProcessBuilder(command);
     }

@@ -1,32 +1,32 @@
 package etlbench.load;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.zip.GZIPOutputStream;
-import etlbench.testing.Assume;
-import java.util.zip.ZipEntry;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import java.io.OutputStream;
-import java.util.Arrays;
-import etlbench.sink.encode.Spelling;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.zip.ZipOutputStream;
-import java.nio.file.Path;
-import java.util.Map;
-import etlbench.testing.TestServer;
-import etlbench.format.csv.CsvOptions;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.github.luben.zstd.Zstd;
+import etlbench.format.csv.CsvOptions;
+import etlbench.sink.encode.Spelling;
+import etlbench.testing.Assume;
+import etlbench.testing.TestServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** CSV as people save it. */
 class CsvIT {
@@ -68,7 +68,10 @@ class CsvIT {
                         CLEAN.replace('\n', '\r'),
                         CLEAN.replace(',', ';'),
                         CLEAN.replace(',', '\t'),
-                        "sep=;\n" + CLEAN.replace(',', ';').replace("1234.5", "1.234,5").replace("0.25", "0,25"),
+                        "sep=;\n"
+                                + CLEAN.replace(',', ';')
+                                        .replace("1234.5", "1.234,5")
+                                        .replace("0.25", "0,25"),
                         CLEAN.replace("1234.5", "\"1,234.5\""),
                         CLEAN.replace("\n", "\n\n,,,\n  \n"),
                         CLEAN.replace("\n", ",,\n"),
@@ -80,14 +83,18 @@ class CsvIT {
                 .map(text -> text.getBytes(UTF_8))
                 .toList());
         byte[] clean = files.get(0);
-        files.addAll(List.of(("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE), gzip(clean), zip(clean), Zstd.compress(clean)));
+        files.addAll(List.of(
+                ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE), gzip(clean), zip(clean), Zstd.compress(clean)));
         for (int index = 0; index < files.size(); index++) {
             Path file = loading.write("sales" + index, files.get(index));
             loading.into("made" + index, file);
-            assertThat(loading.definition("made" + index)).as("%d", index).isEqualTo("id bigint, unit_price numeric, sold_on date, note text");
+            assertThat(loading.definition("made" + index))
+                    .as("%d", index)
+                    .isEqualTo("id bigint, unit_price numeric, sold_on date, note text");
             assertThat(loading.database.rows("made" + index)).as("%d", index).isEqualTo(ROWS);
 
-            loading.database.execute("CREATE TABLE there" + index + " (id int2, \"UnitPrice\" float8, sold_on date, note varchar(1))");
+            loading.database.execute(
+                    "CREATE TABLE there" + index + " (id int2, \"UnitPrice\" float8, sold_on date, note varchar(1))");
             loading.into("there" + index, file);
             assertThat(loading.database.rows("there" + index)).as("%d", index).isEqualTo(ROWS);
         }
@@ -96,29 +103,41 @@ class CsvIT {
     @Test
     void whatIsAmbiguousNamesItsColumnAndItsFlag() {
         Path file = loading.write("a.csv", "day,amount\n03/04/2024,\"1,234\"\n");
-        loading.rejects("bad.csv").failing("t", file).contains("a.csv, record 1, column day", "03/04/2024", "--date-order");
-        loading.spelling(Spelling.Decimal.UNKNOWN, Spelling.DateOrder.MDY).failing("t", file).contains("column amount", "1,234", "--decimal");
+        loading.rejects("bad.csv")
+                .failing("t", file)
+                .contains("a.csv, record 1, column day", "03/04/2024", "--date-order");
+        loading.spelling(Spelling.Decimal.UNKNOWN, Spelling.DateOrder.MDY)
+                .failing("t", file)
+                .contains("column amount", "1,234", "--decimal");
         loading.spelling(Spelling.Decimal.POINT, Spelling.DateOrder.MDY).into("t", file);
         loading.spelling(Spelling.Decimal.COMMA, Spelling.DateOrder.DMY).into("u", file);
         assertThat(loading.database.rows("t")).containsExactly("(2024-03-04,1234)");
         assertThat(loading.database.rows("u")).containsExactly("(2024-04-03,1.234)");
 
         // Beside decimal commas, a point may be for thousands.
-        loading.plain().failing("v", loading.write("b.csv", "price;count\n2,5;1.234\n")).contains("column count", "--decimal");
+        loading.plain()
+                .failing("v", loading.write("b.csv", "price;count\n2,5;1.234\n"))
+                .contains("column count", "--decimal");
     }
 
     @Test
     void aNewTableLosesNoZeroAndNoDigitOfAnyFile() {
         String header = "zip,phone,big,exact,mixed,code,at,zoned,ok,nothing\n";
         loading.write("in/1.csv", header + "12345,+441,1,0.10,1,1,2024-01-01,2024-01-01T10:00Z,true,\n".repeat(50_000));
-        loading.write("in/2.csv", header + "01234,+442,12345678901234567890123,0.1234567890123456789,2.5,12E3,2024-01-01 10:00,2024-01-01T10:00+02,FALSE,\n");
+        loading.write(
+                "in/2.csv",
+                header
+                        + "01234,+442,12345678901234567890123,0.1234567890123456789,2.5,12E3,2024-01-01 10:00,2024-01-01T10:00+02,FALSE,\n");
         loading.into("t", loading.folder.resolve("in"));
 
         assertThat(loading.definition("t"))
-                .isEqualTo("zip text, phone text, big numeric, exact numeric, mixed numeric, code text, at timestamp without time zone,"
-                        + " zoned timestamp with time zone, ok boolean, nothing text");
-        assertThat(loading.database.texts("SELECT DISTINCT concat_ws(' ', zip, phone, big, exact, code) FROM t ORDER BY 1"))
-                .containsExactly("01234 +442 12345678901234567890123 0.1234567890123456789 12E3", "12345 +441 1 0.10 1");
+                .isEqualTo(
+                        "zip text, phone text, big numeric, exact numeric, mixed numeric, code text, at timestamp without time zone,"
+                                + " zoned timestamp with time zone, ok boolean, nothing text");
+        assertThat(loading.database.texts(
+                        "SELECT DISTINCT concat_ws(' ', zip, phone, big, exact, code) FROM t ORDER BY 1"))
+                .containsExactly(
+                        "01234 +442 12345678901234567890123 0.1234567890123456789 12E3", "12345 +441 1 0.10 1");
     }
 
     @Test
@@ -132,8 +151,13 @@ class CsvIT {
     @Test
     void marksNullsAndEndMarkersAreData() {
         loading.database.execute("CREATE TABLE t (id int, note text); CREATE TABLE one (t text)");
-        loading.noHeader().into("t", loading.write("a.csv", "\uFEFF7,a\r\n8,\"\"\r\n9,\r\n"), loading.write("b.csv", "1,\"top\n2,inside\"\n3,end\n"));
-        assertThat(loading.database.rows("t")).containsExactly("(1,\"top\n2,inside\")", "(3,end)", "(7,a)", "(8,\"\")", "(9,)");
+        loading.noHeader()
+                .into(
+                        "t",
+                        loading.write("a.csv", "\uFEFF7,a\r\n8,\"\"\r\n9,\r\n"),
+                        loading.write("b.csv", "1,\"top\n2,inside\"\n3,end\n"));
+        assertThat(loading.database.rows("t"))
+                .containsExactly("(1,\"top\n2,inside\")", "(3,end)", "(7,a)", "(8,\"\")", "(9,)");
         loading.failing("t", loading.write("nul.csv", "1,a\0b\n")).contains("nul.csv, record 1, column note", "NUL");
         loading.into("one", loading.write("c.csv", "a\n\\.\nb\n"));
         assertThat(loading.database.texts("TABLE one")).containsExactly("a", "\\.", "b");
@@ -152,13 +176,17 @@ class CsvIT {
     void damagedAndForeignFilesAreRefusedByName() throws IOException {
         loading.database.execute("CREATE TABLE t (id int, note text)");
         byte[] text = Loading.numbered(1, 5000).getBytes(UTF_8);
-        Map<String, byte[]> whole = Map.of("a.csv.gz", gzip(text), "a.zip", zip(text), "a.csv.zst", Zstd.compress(text));
-        whole.forEach((name, bytes) -> loading.failing("t", loading.write(name, Arrays.copyOf(bytes, bytes.length / 2))).contains("Cannot read", name));
-        loading.failing("t", loading.write("cut.csv", Arrays.copyOf(text, text.length - 9))).contains("record 5,000", "never closed");
+        Map<String, byte[]> whole =
+                Map.of("a.csv.gz", gzip(text), "a.zip", zip(text), "a.csv.zst", Zstd.compress(text));
+        whole.forEach((name, bytes) -> loading.failing("t", loading.write(name, Arrays.copyOf(bytes, bytes.length / 2)))
+                .contains("Cannot read", name));
+        loading.failing("t", loading.write("cut.csv", Arrays.copyOf(text, text.length - 9)))
+                .contains("record 5,000", "never closed");
         loading.failing("t", loading.write("short.csv", "id,note\n1,a\n2")).contains("record 2", "1 field, not 2");
         loading.failing("t", loading.write("a.parquet", text)).contains("ends in .parquet");
         loading.failing("t", loading.write("a.bin", "\177ELF\0\0\0\n")).contains("not CSV, Parquet or HDF5");
-        loading.failing("t", loading.write("other.csv", "id,extra\n1,2\n")).contains("no column for extra", "--columns");
+        loading.failing("t", loading.write("other.csv", "id,extra\n1,2\n"))
+                .contains("no column for extra", "--columns");
         loading.failing("t", loading.folder.resolve("*.tsv")).contains("no files at");
         assertThat(loading.count("t")).isZero();
     }
@@ -169,14 +197,21 @@ class CsvIT {
             for (Path file : files.toList()) {
                 String name = file.getFileName().toString().replace(".csv", "");
                 loading.into(name, file);
-                String loaded = loading.database.text("SELECT json_agg((SELECT json_object_agg(key, value) FROM json_each_text(to_json(t)))) FROM \"" + name + "\" t");
-                assertThat(new ObjectMapper().readTree(loaded)).as(name).isEqualTo(new ObjectMapper().readTree(Assume.sample("csv-spectrum/json/" + name + ".json").toFile()));
+                String loaded = loading.database.text(
+                        "SELECT json_agg((SELECT json_object_agg(key, value) FROM json_each_text(to_json(t)))) FROM \""
+                                + name + "\" t");
+                assertThat(new ObjectMapper().readTree(loaded))
+                        .as(name)
+                        .isEqualTo(new ObjectMapper()
+                                .readTree(Assume.sample("csv-spectrum/json/" + name + ".json")
+                                        .toFile()));
             }
         }
         for (String name : List.of("test1In", "RECONSTRUCTED_bom_crlf", "uprnBitternePk1")) {
             Path file = Assume.sample("os-open-uprn/" + name + ".csv");
             loading.into(name, file);
-            assertThat(loading.database.texts("SELECT btrim(t::text, '()') FROM " + name + " t")).isEqualTo(Files.readAllLines(file).stream().skip(1).toList());
+            assertThat(loading.database.texts("SELECT btrim(t::text, '()') FROM " + name + " t"))
+                    .isEqualTo(Files.readAllLines(file).stream().skip(1).toList());
         }
     }
 }

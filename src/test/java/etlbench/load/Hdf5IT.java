@@ -1,22 +1,27 @@
 package etlbench.load;
 
-import org.junit.jupiter.api.BeforeEach;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import java.io.UncheckedIOException;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import etlbench.failure.Failure;
 import etlbench.format.Source;
-import etlbench.testing.Assume;
+import etlbench.format.csv.CsvOptions;
+import etlbench.load.input.Formats;
 import etlbench.load.input.Part;
-import java.nio.file.Files;
+import etlbench.testing.Assume;
+import etlbench.testing.TestServer;
 import java.io.IOException;
-import java.util.Random;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import etlbench.load.input.Formats;
-import java.nio.file.Path;
-import etlbench.testing.TestServer;
-import etlbench.failure.Failure;
-import etlbench.format.csv.CsvOptions;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The files come from make_stores.py, which lies beside them. */
 class Hdf5IT {
@@ -40,17 +45,25 @@ class Hdf5IT {
         Path file = store("frames.h5");
         loading.failing("t", file).contains("several frames", "levels/fixed", "--key");
         loading.keys("fixed").into(null, file);
-        assertThat(loading.plain().into(null, file).entries()).hasSize(8).filteredOn(LoadSummary.Entry::skipped).hasSize(1);
+        assertThat(loading.plain().into(null, file).entries())
+                .hasSize(8)
+                .filteredOn(LoadSummary.Entry::skipped)
+                .hasSize(1);
 
         for (String layout : List.of("fixed", "\"table\"")) {
             assertThat(loading.definition(layout))
-                    .isEqualTo("id bigint, score double precision, name text, ok boolean, at timestamp without time zone, zoned timestamp with time zone, took interval");
+                    .isEqualTo(
+                            "id bigint, score double precision, name text, ok boolean, at timestamp without time zone, zoned timestamp with time zone, took interval");
             assertThat(loading.database.rows(layout))
-                    .containsExactly("(1,1,é,t,\"2020-01-02 03:04:05.678\",\"2020-01-02 02:04:05.678+00\",00:01:30)", "(2,,,f,,,)");
-            assertThat(loading.database.rows("levels_" + layout.replace("\"", ""))).containsExactly("(1,t,1)", "(2,f,)");
+                    .containsExactly(
+                            "(1,1,é,t,\"2020-01-02 03:04:05.678\",\"2020-01-02 02:04:05.678+00\",00:01:30)",
+                            "(2,,,f,,,)");
+            assertThat(loading.database.rows("levels_" + layout.replace("\"", "")))
+                    .containsExactly("(1,t,1)", "(2,f,)");
         }
         assertThat(loading.definition("objects")).isEqualTo("day date, price numeric, tags jsonb");
-        assertThat(loading.database.texts("SELECT concat_ws(' ', day, price, tags) FROM objects")).containsExactly("2020-01-02 1.50 [\"a\", 1]", "{\"b\": 2.5}");
+        assertThat(loading.database.texts("SELECT concat_ws(' ', day, price, tags) FROM objects"))
+                .containsExactly("2020-01-02 1.50 [\"a\", 1]", "{\"b\": 2.5}");
         assertThat(loading.database.texts("TABLE categories")).containsExactly("x", null, "y");
         assertThat(loading.database.rows("series")).containsExactly("(\"2020-01-02 03:04:05.678\",1)", "(,)");
         assertThat(loading.definition("empty")).isEqualTo("id bigint");
@@ -59,7 +72,8 @@ class Hdf5IT {
 
     @Test
     void parentsLoadBeforeTheirChildrenAndAreReplacedWithThem() {
-        loading.database.execute("CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (index int, id int, parent int REFERENCES parent)");
+        loading.database.execute(
+                "CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (index int, id int, parent int REFERENCES parent)");
         List<String> structure = loading.structure();
         loading.keys("child", "parent").into(null, store("odd.h5"));
         loading.database.execute("INSERT INTO parent VALUES (8); INSERT INTO child VALUES (2, 3, 8)");
@@ -89,14 +103,16 @@ class Hdf5IT {
     @Test
     void aPlainCompoundDatasetKeepsItsTypes() {
         loading.into(null, store("compound.h5"));
-        assertThat(loading.database.text("SELECT concat_ws(' ', big, half, nan, code, note, ok, colour, pair, point) FROM readings"))
+        assertThat(loading.database.text(
+                        "SELECT concat_ws(' ', big, half, nan, code, note, ok, colour, pair, point) FROM readings"))
                 .isEqualTo("9223372036854775808 1.5 NaN ab né t blue {1,-2} {\"x\": 0.5, \"y\": 200}");
     }
 
     @Test
     void aDamagedFileIsRefusedAndNothingElseIsThrown() throws IOException {
         byte[] bytes = Files.readAllBytes(store("odd.h5"));
-        loading.failing(null, loading.write("cut.h5", Arrays.copyOf(bytes, bytes.length - 100))).contains("cut.h5", "cut short");
+        loading.failing(null, loading.write("cut.h5", Arrays.copyOf(bytes, bytes.length - 100)))
+                .contains("cut.h5", "cut short");
 
         Random random = new Random(Long.getLong("seed", 5));
         int refused = 0;
@@ -122,16 +138,28 @@ class Hdf5IT {
     void thePublicSamplesEqualTheirCsvFiles() throws IOException {
         loading.into("adult", Assume.sample("hdf5-fixed-aidrin/adult.h5"));
         loading.database.execute("CREATE TABLE expected (LIKE adult)");
-        loading.database.run("psql", "-Xc", "\\copy expected FROM '" + Assume.sample("hdf5-fixed-aidrin/adult.csv") + "' CSV HEADER");
+        loading.database.run(
+                "psql",
+                "-Xc",
+                "\\copy expected FROM '" + Assume.sample("hdf5-fixed-aidrin/adult.csv") + "' CSV HEADER");
         assertThat(loading.database.rows("adult")).hasSize(32_561).isEqualTo(loading.database.rows("expected"));
 
-        assertThat(loading.into(null, Assume.sample("hdf5-table-nilmtk/random.h5")).rows()).isEqualTo(50_000);
+        assertThat(loading.into(null, Assume.sample("hdf5-table-nilmtk/random.h5"))
+                        .rows())
+                .isEqualTo(50_000);
         assertThat(loading.definition("building1_elec_meter1"))
                 .isEqualTo("index timestamp without time zone, power_active real, energy_reactive real, voltage real");
-        assertThat(loading.database.texts("SELECT format('%s,%s.0,%s.0,%s.0', index, power_active, energy_reactive, voltage) FROM building1_elec_meter1 ORDER BY index"))
-                .isEqualTo(Files.readAllLines(Assume.sample("hdf5-table-nilmtk/meter1.csv")).stream().skip(3).toList());
+        assertThat(
+                        loading.database.texts(
+                                "SELECT format('%s,%s.0,%s.0,%s.0', index, power_active, energy_reactive, voltage) FROM building1_elec_meter1 ORDER BY index"))
+                .isEqualTo(Files.readAllLines(Assume.sample("hdf5-table-nilmtk/meter1.csv")).stream()
+                        .skip(3)
+                        .toList());
         for (String name : List.of("energy", "energy_complex")) {
-            assertThat(loading.keys("**").into(name, Assume.sample("hdf5-table-nilmtk/" + name + ".h5")).rows()).isEqualTo(42);
+            assertThat(loading.keys("**")
+                            .into(name, Assume.sample("hdf5-table-nilmtk/" + name + ".h5"))
+                            .rows())
+                    .isEqualTo(42);
         }
     }
 }

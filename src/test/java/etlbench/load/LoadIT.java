@@ -1,16 +1,17 @@
 package etlbench.load;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import etlbench.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import etlbench.testing.TestServer;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a table holds after loads that succeed, fail and are repeated. Files of 60,000 records take two batches. */
 class LoadIT {
@@ -63,7 +64,9 @@ class LoadIT {
         Path second = loading.write("2.csv", Loading.numbered(101, 60_000) + id + ",bad\n");
         Path third = loading.write("3.csv", Loading.numbered(60_001, 60_100));
 
-        loading.failing("t", first, second, third).contains("2.csv, record 59,901", id, "has the 100 rows of the 1 file before it", "run the same command");
+        loading.failing("t", first, second, third)
+                .contains(
+                        "2.csv, record 59,901", id, "has the 100 rows of the 1 file before it", "run the same command");
         assertHolds(old + 100);
 
         loading.write("2.csv", Loading.numbered(101, 60_000));
@@ -77,15 +80,20 @@ class LoadIT {
         loading.into("t", old);
         loading.database.execute("INSERT INTO bystander VALUES (5)");
         loading.overwrite();
-        loading.failing("t", loading.write("twice.csv", Loading.numbered(1, 30_000) + "9,again\n")).contains("record 30,001", "the old rows stay");
-        loading.failing("t", loading.write("orphans.csv", Loading.numbered(6, 20))).contains("bystander", "(5)");
+        loading.failing("t", loading.write("twice.csv", Loading.numbered(1, 30_000) + "9,again\n"))
+                .contains("record 30,001", "the old rows stay");
+        loading.failing("t", loading.write("orphans.csv", Loading.numbered(6, 20)))
+                .contains("bystander", "(5)");
         loading.failing("t", loading.write("empty.csv", "")).contains("is empty");
         assertHolds(10);
 
         loading.into("t", loading.write("new.csv", Loading.numbered(5, 30_004)));
         assertHolds(30_000);
         assertThat(loading.count("bystander")).isOne();
-        assertThat(loading.database.texts("SELECT file FROM bench_load_history")).singleElement().asString().endsWith("new.csv");
+        assertThat(loading.database.texts("SELECT file FROM bench_load_history"))
+                .singleElement()
+                .asString()
+                .endsWith("new.csv");
     }
 
     @Test
@@ -97,7 +105,10 @@ class LoadIT {
             loading.database.execute(change);
             assertThat(loading.into("t", file).rows()).as(change).isZero();
         }
-        for (String change : List.of("DELETE FROM t", "TRUNCATE t; INSERT INTO t VALUES (99, '')", "DROP TABLE t; CREATE TABLE t (id int, note text)")) {
+        for (String change : List.of(
+                "DELETE FROM t",
+                "TRUNCATE t; INSERT INTO t VALUES (99, '')",
+                "DROP TABLE t; CREATE TABLE t (id int, note text)")) {
             loading.database.execute(change);
             assertThat(loading.into("t", file).rows()).as(change).isEqualTo(10);
         }
@@ -113,8 +124,13 @@ class LoadIT {
     @Test
     void aNameMayBringNewDataButAGrownFileIsRefused() {
         loading.into("t", loading.write("today.csv", Loading.numbered(1, 10)));
-        loading.failing("t", loading.write("today.csv", Loading.numbered(1, 11))).contains("has grown", "double the 10 rows");
-        assertThat(loading.into("t", loading.write("today.csv", Loading.numbered(11, 20))).notes()).singleElement().asString().contains("has changed");
+        loading.failing("t", loading.write("today.csv", Loading.numbered(1, 11)))
+                .contains("has grown", "double the 10 rows");
+        assertThat(loading.into("t", loading.write("today.csv", Loading.numbered(11, 20)))
+                        .notes())
+                .singleElement()
+                .asString()
+                .contains("has changed");
         assertHolds(20);
     }
 
@@ -127,21 +143,38 @@ class LoadIT {
         assertThat(loading.rejects("bad.csv").into("t", file).rejected()).isEqualTo(6);
         assertThat(loading.database.rows("t")).containsExactly("(1,a)", "(5,e)");
         assertThat(Files.readString(loading.folder.resolve("bad.csv")))
-                .containsSubsequence("file,record,column,reason,values\n", "a.csv,2,", "(id)=(1)", "a.csv,3,id,", "\"'=x,b\"", "a.csv,4,note,", "a.csv,5,", "1 field", "a.csv,6,", "closing quote", "a.csv,7,", "t_id_check");
+                .containsSubsequence(
+                        "file,record,column,reason,values\n",
+                        "a.csv,2,",
+                        "(id)=(1)",
+                        "a.csv,3,id,",
+                        "\"'=x,b\"",
+                        "a.csv,4,note,",
+                        "a.csv,5,",
+                        "1 field",
+                        "a.csv,6,",
+                        "closing quote",
+                        "a.csv,7,",
+                        "t_id_check");
         loading.failing("t", loading.write("a.csv", "id,note\n1,a\n2,mended\n")).contains("loaded with rejects");
     }
 
     @Test
     void columnsArePickedRenamedAndComputed() {
-        loading.database.execute("CREATE TABLE sale (id int GENERATED ALWAYS AS IDENTITY, cents int, day date, label text, twice int GENERATED ALWAYS AS (cents * 2) STORED)");
+        loading.database.execute(
+                "CREATE TABLE sale (id int GENERATED ALWAYS AS IDENTITY, cents int, day date, label text, twice int GENERATED ALWAYS AS (cents * 2) STORED)");
         Path file = loading.write("a.csv", "No,Cents,Day,First Name,unused\n7,15,2024.366,ann,x\n");
         loading.columns("No=id", "cents", "day", "first_name");
         loading.set("label=nosuch || first_name").failing("sale", file).contains("--set label", "nosuch");
-        loading.set("cents=cents * 100", "day=to_date(day, 'YYYY.DDD')", "label=upper(first_name) || '?'").into("sale", file);
+        loading.set("cents=cents * 100", "day=to_date(day, 'YYYY.DDD')", "label=upper(first_name) || '?'")
+                .into("sale", file);
         loading.database.execute("INSERT INTO sale DEFAULT VALUES");
         assertThat(loading.database.rows("sale")).containsExactly("(7,1500,2024-12-31,ANN?,3000)", "(8,,,,)");
 
-        loading.plain().set("inverse=1 / (id - 30000)").failing("made", loading.write("b.csv", Loading.numbered(1, 40_000))).contains("record 30,000", "division by zero");
+        loading.plain()
+                .set("inverse=1 / (id - 30000)")
+                .failing("made", loading.write("b.csv", Loading.numbered(1, 40_000)))
+                .contains("record 30,000", "division by zero");
         loading.plain().set("half=id / 2.0", "note=length(note)").into("made", loading.folder.resolve("b.csv"));
         assertThat(loading.definition("made")).isEqualTo("id bigint, note integer, half numeric");
         assertThat(loading.count("made")).isEqualTo(40_000);

@@ -1,23 +1,24 @@
 package etlbench.load;
 
-import etlbench.testing.TestDatabase;
-import java.util.stream.IntStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
-import etlbench.sink.encode.Spelling;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Optional;
-import etlbench.failure.Failure;
-import etlbench.format.csv.CsvOptions;
-import java.util.OptionalInt;
-import etlbench.progress.Progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import etlbench.failure.Failure;
+import etlbench.format.csv.CsvOptions;
+import etlbench.progress.Progress;
+import etlbench.sink.encode.Spelling;
+import etlbench.testing.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.AbstractStringAssert;
 
 /** A database and a folder, and loads from one into the other in this process. */
@@ -74,7 +75,10 @@ final class Loading {
     }
 
     Loading set(String... written) {
-        assignments = Stream.of(written).map(text -> text.split("=", 2)).map(sides -> new Shape.Assignment(sides[0], sides[1])).toList();
+        assignments = Stream.of(written)
+                .map(text -> text.split("=", 2))
+                .map(sides -> new Shape.Assignment(sides[0], sides[1]))
+                .toList();
         return this;
     }
 
@@ -133,11 +137,15 @@ final class Loading {
 
     /** The message of the failure that the load must end in. */
     AbstractStringAssert<?> failing(String table, Path... files) {
-        return assertThatThrownBy(() -> into(table, files)).isInstanceOf(Failure.class).message();
+        return assertThatThrownBy(() -> into(table, files))
+                .isInstanceOf(Failure.class)
+                .message();
     }
 
     String definition(String table) {
-        return database.table(table).columns().stream().map(column -> column.name() + " " + column.type()).collect(joining(", "));
+        return database.table(table).columns().stream()
+                .map(column -> column.name() + " " + column.type())
+                .collect(joining(", "));
     }
 
     long count(String table) {

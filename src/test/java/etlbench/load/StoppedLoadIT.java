@@ -1,20 +1,21 @@
 package etlbench.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import etlbench.postgres.Session;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import etlbench.testing.Bench;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.ParameterizedTest;
 import etlbench.testing.Await;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
+import etlbench.testing.Bench;
+import etlbench.testing.TestServer;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import etlbench.testing.TestServer;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kills the real command, or its connections, while a record waits at a gate in the table. */
 class StoppedLoadIT {
@@ -39,8 +40,13 @@ class StoppedLoadIT {
     private void atTheGate(Consumer<Bench.Running> action, String... options) {
         try (Session gate = loading.database.open()) {
             gate.execute("SELECT pg_advisory_lock(1)");
-            Bench.Running running = bench.start(Stream.concat(Stream.of("load", "a.csv", "--table=t", "--jobs=2"), Stream.of(options)).toArray(String[]::new));
-            Await.until("a record waits", () -> gate.holds("SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 1 AND NOT granted)"));
+            Bench.Running running =
+                    bench.start(Stream.concat(Stream.of("load", "a.csv", "--table=t", "--jobs=2"), Stream.of(options))
+                            .toArray(String[]::new));
+            Await.until(
+                    "a record waits",
+                    () -> gate.holds(
+                            "SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND objid = 1 AND NOT granted)"));
             action.accept(running);
         }
     }
@@ -101,7 +107,8 @@ class StoppedLoadIT {
         List<Bench.Running> started = new ArrayList<>();
         atTheGate(running -> {
             started.add(running);
-            loading.database.execute("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objid = 1 AND NOT granted");
+            loading.database.execute(
+                    "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND objid = 1 AND NOT granted");
         });
         assertThat(started.get(0).await().exits(0).err()).contains("Trying again", "Continuing");
         assertComplete(ROWS);

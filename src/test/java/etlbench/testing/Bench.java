@@ -51,7 +51,7 @@ public final class Bench {
 
     private final Path folder;
     private final Map<String, String> variables = new HashMap<>();
-private File input = new File("/dev/null");
+    private File input = new File("/dev/null");
 
     public Bench(Path folder) {
         this.folder = folder;
@@ -63,9 +63,12 @@ private File input = new File("/dev/null");
     }
 
     /** Gives commands this file as their standard input. */
-public Bench reading(Path file) { input = file.toFile(); return this; }
+    public Bench reading(Path file) {
+        input = file.toFile();
+        return this;
+    }
 
-public Bench between(TestDatabase source, TestDatabase target) {
+    public Bench between(TestDatabase source, TestDatabase target) {
         return with("SOURCEDB", source.endpoint().url())
                 .with("TARGETDB", target.endpoint().url());
     }

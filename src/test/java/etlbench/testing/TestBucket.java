@@ -1,10 +1,8 @@
 package etlbench.testing;
 
-import etlbench.load.s3.Bucket;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
-
 import etlbench.files.Folders;
 import etlbench.files.TemporaryFolder;
+import etlbench.load.s3.Bucket;
 import etlbench.local.Cluster;
 import java.io.File;
 import java.io.IOException;
@@ -21,6 +19,7 @@ import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
 /** A bucket on S3Proxy, a real S3 server. It starts on loopback at first use, and goes when the tests end. */
 public record TestBucket(String name) {
@@ -64,14 +63,17 @@ public record TestBucket(String name) {
             }
             Await.until("S3Proxy listens", Server::listens);
             return settings().build();
-}
+        }
 
-static S3ClientBuilder settings() { return S3Client.builder()
+        static S3ClientBuilder settings() {
+            return S3Client.builder()
                     .endpointOverride(URI.create("http://127.0.0.1:" + PORT))
                     .forcePathStyle(true)
                     .region(Region.US_EAST_1)
                     .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
-                    .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create(IDENTITY, SECRET))); }
+                    .credentialsProvider(
+                            StaticCredentialsProvider.create(AwsBasicCredentials.create(IDENTITY, SECRET)));
+        }
 
         private static boolean listens() {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), PORT)) {
@@ -93,7 +95,9 @@ static S3ClientBuilder settings() { return S3Client.builder()
         return this;
     }
 
-    public Bucket open() { return new Bucket(name, Server.settings()); }
+    public Bucket open() {
+        return new Bucket(name, Server.settings());
+    }
 
     public static int port() {
         return Server.PORT;

@@ -49,10 +49,15 @@ public final class CsvBatch implements Batch {
 
     @Override
     public void writeTo(RowSink sink) {
-        SimpleRecords simple = new SimpleRecords(bytes, from, to, delimiter, columnOfField, new String(nullText).getBytes(UTF_8));
+        SimpleRecords simple =
+                new SimpleRecords(bytes, from, to, delimiter, columnOfField, new String(nullText).getBytes(UTF_8));
         int index = 0;
-        while (index < size && simple.write(index, sink)) { index++; }
-        if (index < size) { parse(simple.position(), index, sink); }
+        while (index < size && simple.write(index, sink)) {
+            index++;
+        }
+        if (index < size) {
+            parse(simple.position(), index, sink);
+        }
     }
 
     private void parse(int from, int firstIndex, RowSink sink) {

@@ -1,7 +1,5 @@
 package etlbench.format.csv;
 
-import java.util.stream.IntStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import etlbench.format.Batch;
@@ -17,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -29,7 +28,7 @@ public final class CsvSource implements Source {
     private final CsvOptions options;
     private final DoubleSupplier share;
     private final CsvLayout layout;
-private final boolean quotesAll;
+    private final boolean quotesAll;
     private byte[] bytes = new byte[0];
     private int start;
     private int length;
@@ -55,9 +54,14 @@ private final boolean quotesAll;
         if (layout.names().stream().anyMatch(name -> name.contains("\uFFFD"))) {
             throw new IOException("its header " + CsvBatch.NOT_UTF_8);
         }
-        start = layout.dataOffset();
-        int firstEnd = new RecordBoundaries((byte) layout.delimiter()).scan(bytes, start, length, ended, 1).end();
-        this.quotesAll = IntStream.range(start, firstEnd).filter(at -> bytes[at] == '"').count() >= 2L * layout.names().size();
+        if (layout.names().isEmpty() && !ended) { throw new IOException("it starts with thousands of empty rows"); }
+start = layout.dataOffset();
+        int firstEnd = new RecordBoundaries((byte) layout.delimiter())
+                .scan(bytes, start, length, ended, 1)
+                .end();
+        this.quotesAll =
+                IntStream.range(start, firstEnd).filter(at -> bytes[at] == '"').count()
+                        >= 2L * layout.names().size();
     }
 
     private static InputStream inUtf8(InputStream input, Charset encoding) throws IOException {
@@ -140,10 +144,12 @@ private final boolean quotesAll;
     }
 
     @Override
-public boolean hasEmptyText() { return options.nullText().isEmpty() && !quotesAll; }
+    public boolean hasEmptyText() {
+        return options.nullText().isEmpty() && !quotesAll;
+    }
 
-@Override
-public List<String> notes() {
+    @Override
+    public List<String> notes() {
         return layout.title().isEmpty()
                 ? List.of()
                 : List.of("took " + Units.count(layout.title().size(), "line") + " above the header for a title");

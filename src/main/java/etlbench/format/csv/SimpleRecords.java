@@ -1,16 +1,16 @@
 package etlbench.format.csv;
 
-import java.util.Arrays;
-import etlbench.format.RowSink;
-import static etlbench.format.csv.Words.ONES;
 import static etlbench.format.csv.Words.MARKS;
+import static etlbench.format.csv.Words.ONES;
+
+import etlbench.format.RowSink;
+import java.util.Arrays;
 
 /**
  * Splits the records that leave a parser nothing to decide: ASCII, no quotes, and as many fields as the header. Most
  * large files have no others, and this passes their bytes on in half the time. It is tested against FastCSV.
  */
 final class SimpleRecords {
-    
 
     private final byte[] bytes;
     private final int to;
@@ -95,6 +95,7 @@ final class SimpleRecords {
 
     /** Marks the first such byte truly. A borrow may mark later ones too. */
     private long stops(long word) {
-        return (word | (word - ('\r' + 1) * ONES) | ((word ^ delimiters) - ONES) | ((word ^ ('"' * ONES)) - ONES)) & MARKS;
+        return (word | (word - ('\r' + 1) * ONES) | ((word ^ delimiters) - ONES) | ((word ^ ('"' * ONES)) - ONES))
+                & MARKS;
     }
 }

@@ -1,14 +1,13 @@
 package etlbench.format.hdf5;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-
 import com.github.luben.zstd.Zstd;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.jhdf.filter.ByteShuffleFilter;
 import io.jhdf.filter.DeflatePipelineFilter;
 import io.jhdf.filter.Filter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** The first version of Blosc, which many pandas stores are compressed with and no Java library reads. */
 final class Blosc implements Filter {
@@ -51,7 +50,8 @@ final class Blosc implements Filter {
         for (int block = 0, start = 0; start < size; block++, start += blockBytes) {
             int length = Math.min(blockBytes, size - start);
             // A whole block of small items has a stream for each byte of an item.
-            boolean split = (flags & UNSPLIT) == 0 && length == blockBytes && itemBytes <= 16 && length / itemBytes >= 128;
+            boolean split =
+                    (flags & UNSPLIT) == 0 && length == blockBytes && itemBytes <= 16 && length / itemBytes >= 128;
             int streamBytes = split ? length / itemBytes : length;
             ByteBuffer streams = ByteBuffer.allocate(length);
             in.position(in.getInt(HEADER_BYTES + Integer.BYTES * block));
@@ -59,24 +59,32 @@ final class Blosc implements Filter {
                 int packedBytes = in.getInt();
                 byte[] stream = new byte[Math.min(packedBytes, packed.length)];
                 in.get(stream);
-                streams.put(packedBytes == streamBytes ? stream : expand(flags >> 5, stream, streamBytes), 0, streamBytes);
+                streams.put(
+                        packedBytes == streamBytes ? stream : expand(flags >> 5, stream, streamBytes), 0, streamBytes);
             }
             byte[] items = streams.array();
-            System.arraycopy((flags & SHUFFLED) == 0 ? items : new ByteShuffleFilter().decode(items, new int[] {itemBytes}), 0, out, start, length);
+            System.arraycopy(
+                    (flags & SHUFFLED) == 0 ? items : new ByteShuffleFilter().decode(items, new int[] {itemBytes}),
+                    0,
+                    out,
+                    start,
+                    length);
         }
         return out;
     }
 
     private static byte[] expand(int codec, byte[] stream, int size) {
         byte[] out = new byte[size];
-        long written =
-                switch (codec) {
-                    case 0 -> expandOwn(ByteBuffer.wrap(stream), out);
-                    case 1 -> new Lz4Decompressor().decompress(stream, 0, stream.length, out, 0, size);
-                    case 3 -> ByteBuffer.wrap(out).put(new DeflatePipelineFilter().decode(stream, new int[0])).position();
-                    case 4 -> Zstd.decompress(out, stream);
-                    default -> throw new IllegalArgumentException("Blosc with codec " + codec);
-                };
+        long written = switch (codec) {
+            case 0 -> expandOwn(ByteBuffer.wrap(stream), out);
+            case 1 -> new Lz4Decompressor().decompress(stream, 0, stream.length, out, 0, size);
+            case 3 ->
+                ByteBuffer.wrap(out)
+                        .put(new DeflatePipelineFilter().decode(stream, new int[0]))
+                        .position();
+            case 4 -> Zstd.decompress(out, stream);
+            default -> throw new IllegalArgumentException("Blosc with codec " + codec);
+        };
         if (written != size) {
             throw new IllegalArgumentException("a Blosc block of the wrong size");
         }

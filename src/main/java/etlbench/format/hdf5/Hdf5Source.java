@@ -1,5 +1,4 @@
 package etlbench.format.hdf5;
-import io.jhdf.filter.FilterManager;
 
 import etlbench.format.Batch;
 import etlbench.format.ColumnBatch;
@@ -10,6 +9,7 @@ import io.jhdf.HdfFile;
 import io.jhdf.api.Dataset;
 import io.jhdf.api.Group;
 import io.jhdf.api.Node;
+import io.jhdf.filter.FilterManager;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
@@ -24,9 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class Hdf5Source implements Source {
     private static final int VALUE_BYTES = 4;
 
-    static { FilterManager.addFilter(new Blosc()); }
+    static {
+        FilterManager.addFilter(new Blosc());
+    }
 
-private final HdfFile file;
+    private final HdfFile file;
     private final Frame frame;
     private long next;
 

@@ -36,17 +36,13 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnot
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the values of a primitive column stand for.
  *
  * @param plain whether the value is the integer or the double that is stored
  */
-record Meaning(
-        String type,
-        Function<ColumnReader, Object> value,
-        boolean plain) {
+record Meaning(String type, Function<ColumnReader, Object> value, boolean plain) {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long DAY_MICROSECONDS = 86_400_000_000L;
 
@@ -112,7 +108,9 @@ record Meaning(
         if (!signed && bits == Long.SIZE) {
             return new Meaning(type, reader -> new BigDecimal(Long.toUnsignedString(reader.getLong())));
         }
-        return signed || bits < Integer.SIZE ? new Meaning(type, number::applyAsLong, true) : new Meaning(type, reader -> Integer.toUnsignedLong(reader.getInteger()));
+        return signed || bits < Integer.SIZE
+                ? new Meaning(type, number::applyAsLong, true)
+                : new Meaning(type, reader -> Integer.toUnsignedLong(reader.getInteger()));
     }
 
     /** DuckDB writes the infinities as the largest number and its negation. */

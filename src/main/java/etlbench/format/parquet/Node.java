@@ -79,11 +79,11 @@ final class Node {
         return isRepeated() ? Optional.empty() : Optional.ofNullable(meaning);
     }
 
-    
+    boolean isPlainNumber() {
+        return flat().filter(Meaning::plain).isPresent();
+    }
 
-    boolean isPlainNumber() { return flat().filter(Meaning::plain).isPresent(); }
-
-/** A list of primitives is an array. Lists of lists may be ragged, so they are JSON like the rest. */
+    /** A list of primitives is an array. Lists of lists may be ragged, so they are JSON like the rest. */
     String sqlType() {
         if (meaning != null) {
             return meaning.type() + (isRepeated() ? "[]" : "");

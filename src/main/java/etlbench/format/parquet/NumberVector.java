@@ -1,13 +1,11 @@
 package etlbench.format.parquet;
 
-import java.util.BitSet;
-import java.nio.ByteOrder;
-import java.io.IOException;
 import etlbench.format.RowSink;
 import etlbench.format.Values;
-import org.jspecify.annotations.Nullable;
-
+import java.io.IOException;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.util.BitSet;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Dictionary;
@@ -20,6 +18,7 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** A column of plain integers or doubles, never boxed. A page that holds them as they are, with no null, is copied whole. */
 final class NumberVector implements Vector {
@@ -33,7 +32,7 @@ final class NumberVector implements Vector {
     private final @Nullable Dictionary dictionary;
     private int pageSize;
     private int readInPage;
-private final BitSet absentInPage = new BitSet();
+    private final BitSet absentInPage = new BitSet();
     private @Nullable ValuesReader encoded;
     private LongBuffer dense = LongBuffer.allocate(0);
     private long[] bits = {};
@@ -86,14 +85,15 @@ private final BitSet absentInPage = new BitSet();
     private void turnPage() throws IOException {
         DataPage page = pages.readPage();
         pageSize = page.getValueCount();
-readInPage = 0;
-Levels levels;
+        readInPage = 0;
+        Levels levels;
         ByteBufferInputStream data;
         Encoding encoding;
         if (page instanceof DataPageV2 second) {
             data = second.getData().toInputStream();
             encoding = second.getDataEncoding();
-            levels = new RunLengthBitPackingHybridDecoder(1, second.getDefinitionLevels().toInputStream())::readInt;
+            levels = new RunLengthBitPackingHybridDecoder(
+                    1, second.getDefinitionLevels().toInputStream())::readInt;
         } else {
             DataPageV1 first = (DataPageV1) page;
             data = first.getBytes().toInputStream();
@@ -104,7 +104,9 @@ Levels levels;
         }
         findAbsent(levels);
         if (encoding == Encoding.PLAIN && type != PrimitiveTypeName.INT32 && absentInPage.isEmpty()) {
-            dense = data.slice(Math.multiplyExact(pageSize, Long.BYTES)).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+            dense = data.slice(Math.multiplyExact(pageSize, Long.BYTES))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer();
             encoded = null;
         } else {
             encoded = encoding.usesDictionary()
@@ -117,7 +119,9 @@ Levels levels;
     private void findAbsent(Levels levels) throws IOException {
         absentInPage.clear();
         for (int index = 0; index < pageSize && column.getMaxDefinitionLevel() > 0; index++) {
-            if (levels.next() == 0) { absentInPage.set(index); }
+            if (levels.next() == 0) {
+                absentInPage.set(index);
+            }
         }
     }
 

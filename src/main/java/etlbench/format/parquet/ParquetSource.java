@@ -1,14 +1,14 @@
 package etlbench.format.parquet;
 
-import etlbench.format.Values;
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import etlbench.format.Batch;
 import etlbench.format.ColumnBatch;
 import etlbench.format.Field;
 import etlbench.format.Source;
+import etlbench.format.Values;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,9 +30,9 @@ public final class ParquetSource implements Source {
     private final List<Node> nodes;
     private final Iterator<RowGroup> rowGroups;
     private final List<String[]> partitions;
-private final long rows;
+    private final long rows;
     private final List<Vector> vectors = new ArrayList<>();
-private long rowsRead;
+    private long rowsRead;
     private long leftInRowGroup;
 
     /**
@@ -50,8 +50,11 @@ private long rowsRead;
         this.rowGroups = footer.rowGroups().stream()
                 .filter(group -> group.getNum_rows() > 0)
                 .iterator();
-        this.partitions = folders.stream().map(folder -> folder.split("=", 2)).filter(pair -> !footer.schema().containsField(pair[0])).toList();
-this.rows = footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
+        this.partitions = folders.stream()
+                .map(folder -> folder.split("=", 2))
+                .filter(pair -> !footer.schema().containsField(pair[0]))
+                .toList();
+        this.rows = footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
     }
 
     @Override
@@ -63,7 +66,7 @@ this.rows = footer.rowGroups().stream().mapToLong(RowGroup::getNum_rows).sum();
             fields.add(new Field(name, type, name.equals("__index_level_0__") && type.equals("bigint")));
         }
         partitions.forEach(pair -> fields.add(new Field(pair[0], "text")));
-return fields;
+        return fields;
     }
 
     @Override
@@ -86,13 +89,16 @@ return fields;
         }
         leftInRowGroup -= size;
         rowsRead += size;
-        List<Values> columns = new ArrayList<>(vectors.stream().map(Vector::values).toList());
-for (int column = columns.size(); column < wanted.length; column++) {
- String written = partitions.get(wanted[column] - nodes.size())[1];
- String value = written.equals("__HIVE_DEFAULT_PARTITION__") ? null : URLDecoder.decode(written.replace("+", "%2B"), UTF_8);
- columns.add(row -> value);
-}
-return new ColumnBatch(size, columns);
+        List<Values> columns =
+                new ArrayList<>(vectors.stream().map(Vector::values).toList());
+        for (int column = columns.size(); column < wanted.length; column++) {
+            String written = partitions.get(wanted[column] - nodes.size())[1];
+            String value = written.equals("__HIVE_DEFAULT_PARTITION__")
+                    ? null
+                    : URLDecoder.decode(written.replace("+", "%2B"), UTF_8);
+            columns.add(row -> value);
+        }
+        return new ColumnBatch(size, columns);
     }
 
     private void open(RowGroup rowGroup, int[] wanted) throws IOException {
@@ -106,7 +112,11 @@ return new ColumnBatch(size, columns);
                 vectors.add(new NumberVector(pages(chunks.next(), rowGroup), node.descriptor()));
             } else {
                 for (Node leaf : node.leaves()) {
-                    leaf.readFrom(new ColumnReaderImpl(leaf.descriptor(), pages(chunks.next(), rowGroup), new PrimitiveConverter() {}, footer.writer()));
+                    leaf.readFrom(new ColumnReaderImpl(
+                            leaf.descriptor(),
+                            pages(chunks.next(), rowGroup),
+                            new PrimitiveConverter() {},
+                            footer.writer()));
                 }
                 vectors.add(Vector.ofObjects(node));
             }
@@ -115,7 +125,8 @@ return new ColumnBatch(size, columns);
     }
 
     private Pages pages(ColumnChunk chunk, RowGroup rowGroup) throws IOException {
-        if (chunk.isSetCrypto_metadata() || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
+        if (chunk.isSetCrypto_metadata()
+                || (chunk.isSetFile_path() && !chunk.getFile_path().isEmpty())) {
             throw new IOException("columns that are encrypted, or kept in another file, are not supported");
         }
         if (chunk.getMeta_data().getNum_values() < rowGroup.getNum_rows()) {

@@ -1,7 +1,7 @@
 package etlbench.format.parquet;
 
-import java.io.IOException;
 import etlbench.format.Values;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one top-level field of one row group, a batch at a time. */

@@ -1,7 +1,5 @@
 package etlbench.load.input;
 
-import java.util.regex.MatchResult;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
@@ -21,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -43,14 +42,22 @@ public record Formats(CsvOptions csv, List<String> keys) {
     private static final Pattern OTHER_NAME = Pattern.compile(
             "(?is).*\\.(parquet|pq|h5|hdf5?|gz|zst|zip|bz2|xz|7z|tar|json|jsonl|ndjson|xml|html?|xlsx?|ods|pdf|sql|avro|orc)");
     private static final Pattern PARTITION = Pattern.compile("(?<![^/])\\w+=[^/]*(?=/)");
-private static final Pattern PACKED_NAME = Pattern.compile("(?i)\\.(gz|zst)$");
+    private static final Pattern PACKED_NAME = Pattern.compile("(?i)\\.(gz|zst)$");
 
     public List<Part> parts(String name, Path file) {
         try {
             String start = start(file, 0);
             if (start.startsWith("PAR1") || start.startsWith("PARE\u0015")) {
-                List<String> folders = PARTITION.matcher(name).results().map(MatchResult::group).toList();
-return List.of(new Part(name, "", String.join("/", folders), expected -> owning(file, channel -> new ParquetSource(channel, folders))));
+                List<String> folders = PARTITION
+                        .matcher(name)
+                        .results()
+                        .map(MatchResult::group)
+                        .toList();
+                return List.of(new Part(
+                        name,
+                        "",
+                        String.join("/", folders),
+                        expected -> owning(file, channel -> new ParquetSource(channel, folders))));
             } else if (isHdf5(file)) {
                 return frames(name, file);
             } else if (start.startsWith("PK\3\4")) {
@@ -93,7 +100,10 @@ return List.of(new Part(name, "", String.join("/", folders), expected -> owning(
                     "its name ends in ." + other.group(1) + ", but it is not in a format that bench reads: "
                             + "Parquet, HDF5, or CSV that is plain or in gzip, zstd or zip");
         }
-        return List.of(new Part(name, "", "",
+        return List.of(new Part(
+                name,
+                "",
+                "",
                 expected -> owning(file, channel -> {
                     double size = (double) Math.max(1, channel.size());
                     BoundedInputStream packed = counted(Channels.newInputStream(channel));
@@ -171,7 +181,8 @@ return List.of(new Part(name, "", String.join("/", folders), expected -> owning(
         return chosen.stream()
                 .map(key -> new Part(
                         name + " (" + key + ")",
-                        key, "/" + key,
+                        key,
+                        "/" + key,
                         expected -> owning(file, channel -> new Hdf5Source(channel, key))))
                 .toList();
     }

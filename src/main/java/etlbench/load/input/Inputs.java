@@ -1,5 +1,7 @@
 package etlbench.load.input;
 
+import java.util.Optional;
+
 import etlbench.failure.Failure;
 import etlbench.files.TemporaryFolder;
 import etlbench.load.s3.Bucket;
@@ -122,7 +124,7 @@ public final class Inputs implements AutoCloseable {
         Matcher glob = GLOB.matcher(key);
         boolean globbed = glob.find();
         String prefix = globbed ? key.substring(0, glob.start()) : key;
-        List<Bucket.Entry> listed = bucket.list(prefix).stream()
+        List<Bucket.Entry> listed = listing(bucket, prefix, key).stream()
                 .filter(entry -> !entry.key().endsWith("/"))
                 .toList();
         List<Bucket.Entry> found =
@@ -143,7 +145,14 @@ public final class Inputs implements AutoCloseable {
                 .toList();
     }
 
-    /** A glob for the keys of objects and of frames, which are paths too. */
+    /** Someone who may read an object need not be allowed to list its bucket. */
+private static List<Bucket.Entry> listing(Bucket bucket, String prefix, String key) {
+ try { return bucket.list(prefix); } catch (Failure refusal) {
+   return (key.isEmpty() ? Optional.<Bucket.Entry>empty() : bucket.find(key)).map(List::of).orElseThrow(() -> refusal);
+ }
+}
+
+/** A glob for the keys of objects and of frames, which are paths too. */
     static Predicate<String> matcherOfKeys(String glob) {
         Predicate<Path> matcher = matcher(glob);
         return key -> matcher.test(Path.of(key));

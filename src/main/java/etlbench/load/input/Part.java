@@ -28,11 +28,15 @@ public record Part(String name, String member, String key, Part.Opener opener) {
         Source open(Predicate<String> expected) throws IOException;
     }
 
-    public static boolean isFrame(String key) { return key.startsWith("/"); }
+    public static boolean isFrame(String key) {
+        return key.startsWith("/");
+    }
 
-public boolean isFrame() { return isFrame(key); }
+    public boolean isFrame() {
+        return isFrame(key);
+    }
 
-public Source open(Predicate<String> expected) {
+    public Source open(Predicate<String> expected) {
         return reading(() -> opener.open(expected));
     }
 

@@ -90,8 +90,10 @@ record BinaryWire(Bytes out) implements Wire {
 
     @Override
     public void bytes(byte[] value) {
-        out.putInt(value.length);
-        out.put(value);
+        bytes(value, 0, value.length);
+}
+
+void bytes(byte[] value, int offset, int length) { out.putInt(length); out.put(value, offset, length);
     }
 
     @Override

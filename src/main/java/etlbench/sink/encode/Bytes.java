@@ -47,13 +47,18 @@ final class Bytes {
         length += Long.BYTES;
     }
 
-    void put(byte[] bytes) {
-        reserve(bytes.length);
-        System.arraycopy(bytes, 0, array, length, bytes.length);
-        length += bytes.length;
+    void put(byte[] bytes, int offset, int count) {
+        reserve(count);
+        System.arraycopy(bytes, offset, array, length, count);
+        length += count;
     }
 
-    /** Writes UTF-8, and refuses what PostgreSQL's text cannot hold. */
+    private static boolean hasSurrogate(String text) {
+ for (int index = 0; index < text.length(); index++) { if (Character.isSurrogate(text.charAt(index))) { return true; } }
+ return false;
+}
+
+/** Writes UTF-8, and refuses what PostgreSQL's text cannot hold. */
     void putText(char[] characters, int offset, int count) {
         reserve(count);
         int ascii = 0;
@@ -67,10 +72,10 @@ final class Bytes {
                 throw new Misfit("holds a NUL character, which PostgreSQL's text cannot");
             }
             byte[] utf8 = rest.getBytes(UTF_8);
-            if (!new String(utf8, UTF_8).equals(rest)) {
+            if (hasSurrogate(rest) && !new String(utf8, UTF_8).equals(rest)) {
                 throw new Misfit("holds half of a surrogate pair");
             }
-            put(utf8);
+            put(utf8, 0, utf8.length);
         }
     }
 }

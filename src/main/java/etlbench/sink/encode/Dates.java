@@ -208,8 +208,8 @@ final class Dates {
             }
         }
         boolean whole = at + lowerCase.length() == end || !Character.isLetter(text[at + lowerCase.length()]);
-at += whole ? lowerCase.length() : 0;
-return whole;
+        at += whole ? lowerCase.length() : 0;
+        return whole;
     }
 
     private boolean word(String lowerCase) {

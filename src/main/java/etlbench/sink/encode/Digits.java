@@ -9,8 +9,6 @@ final class Digits {
 
     private static final long[] POWERS = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
 
-    
-
     private Digits() {}
 
     /** Up to eight digits; 0 if there are none. */
@@ -27,7 +25,9 @@ final class Digits {
     }
 
     /** 1 for a minus sign, and otherwise 0. */
-    static int minus(byte character) { return (((character ^ '-') & 0xFF) - 1) >>> 31; }
+    static int minus(byte character) {
+        return (((character ^ '-') & 0xFF) - 1) >>> 31;
+    }
 
     /** Two runs of up to eight digits each, as one number. */
     static long joined(byte[] bytes, int at, int count, int secondAt, int secondCount) {

@@ -88,7 +88,7 @@ public final class EncodedRows implements RowSink {
     }
 
     public Rows slice(int from, int to) {
-        return writer -> forward(from, to, writer);
+        return from == 0 ? writer -> writer.rows(to, bytes.array, starts[to]) : writer -> forward(from, to, writer);
     }
 
     public void forward(int from, int to, RowReceiver receiver) {
@@ -135,7 +135,9 @@ public final class EncodedRows implements RowSink {
     }
 
     @Override
-    public boolean ascii(int column, byte[] text, int offset, int length) { return encoders[column].ascii(text, offset, length, wire); }
+    public boolean ascii(int column, byte[] text, int offset, int length) {
+        return encoders[column].ascii(text, offset, length, wire);
+    }
 
     @Override
     public void value(int column, @Nullable Object value) {

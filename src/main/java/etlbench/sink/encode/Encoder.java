@@ -76,7 +76,9 @@ public abstract class Encoder {
     }
 
     /** Writes the value if that is quick and cannot fail, and says whether it did. See {@code RowSink.ascii}. */
-    boolean ascii(byte[] bytes, int offset, int length, Wire wire) { return false; }
+    boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
+        return false;
+    }
 
     final void value(@Nullable Object value, Wire wire) {
         if (value == null) {

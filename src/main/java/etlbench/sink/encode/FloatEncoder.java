@@ -1,9 +1,8 @@
 package etlbench.sink.encode;
 
-import etlbench.format.csv.Words;
-
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
+import etlbench.format.csv.Words;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
@@ -52,9 +51,17 @@ final class FloatEncoder extends Encoder {
         int start = offset + minus;
         int whole = Math.min(length - minus, Words.first(Words.matches(Words.at(text, start), mark)));
         int fraction = Math.max(0, length - minus - whole - 1);
-        if (single || whole <= 0 || whole >= Long.BYTES || fraction > Long.BYTES || decimal == Spelling.Decimal.DISPUTED) { return false; }
+        if (single
+                || whole <= 0
+                || whole >= Long.BYTES
+                || fraction > Long.BYTES
+                || decimal == Spelling.Decimal.DISPUTED) {
+            return false;
+        }
         long digits = Digits.joined(text, start, whole, start + whole + 1, fraction);
-        if (digits == Digits.NONE) { return false; }
+        if (digits == Digits.NONE) {
+            return false;
+        }
         wire.float8(quotient(digits, fraction, minus));
         return true;
     }

@@ -35,12 +35,12 @@ public final class Inference implements RowSink {
 
     private final List<Spelling> spellings;
     private final boolean emptyIsText;
-private final Kind[] row;
+    private final Kind[] row;
     private final List<Set<Kind>> seen = new ArrayList<>();
 
     /** @param emptyIsText whether empty text is a value, and not a missing one */
-public Inference(List<Spelling> spellings, boolean emptyIsText) {
-this.emptyIsText = emptyIsText;
+    public Inference(List<Spelling> spellings, boolean emptyIsText) {
+        this.emptyIsText = emptyIsText;
         this.spellings = spellings;
         this.row = new Kind[spellings.size()];
         spellings.forEach(spelling -> seen.add(EnumSet.noneOf(Kind.class)));
@@ -75,7 +75,10 @@ this.emptyIsText = emptyIsText;
         if (!seen.get(column).contains(Kind.TEXT)) {
             String text = new String(characters, offset, length).strip();
             if (!text.isEmpty()) {
-                row[column] = kind(text, spellings.get(column)); } else if (length == 0 && emptyIsText) { row[column] = Kind.TEXT; }
+                row[column] = kind(text, spellings.get(column));
+            } else if (length == 0 && emptyIsText) {
+                row[column] = Kind.TEXT;
+            }
         }
     }
 

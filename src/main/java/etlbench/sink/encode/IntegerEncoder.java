@@ -35,10 +35,14 @@ final class IntegerEncoder extends Encoder {
     boolean ascii(byte[] text, int offset, int length, Wire wire) {
         int minus = Digits.minus(text[offset]);
         int count = length - minus;
-        if (count <= 0 || count > 2 * Long.BYTES) { return false; }
+        if (count <= 0 || count > 2 * Long.BYTES) {
+            return false;
+        }
         int leading = Math.max(0, count - Long.BYTES);
         long digits = Digits.joined(text, offset + minus, leading, offset + minus + leading, count - leading);
-        if (digits == Digits.NONE || !fits(digits)) { return false; }
+        if (digits == Digits.NONE || !fits(digits)) {
+            return false;
+        }
         wire.integer((digits ^ -minus) + minus, bytes);
         return true;
     }
