@@ -23,7 +23,7 @@ final class Attempt implements AutoCloseable {
 
     private static final int MOST_WORKERS = 8;
 
-private final LoadRequest request;
+    private final LoadRequest request;
     private final List<Input> inputs;
     private final Tally tally;
     private final Progress progress;
@@ -78,7 +78,7 @@ private final LoadRequest request;
                 && targets.stream().allMatch(target -> target.movable() && !target.watched())
                 && (unfinished || (isLarge() && targets.stream().allMatch(target -> target.isEmpty(control))));
         // A worker waits while the server takes its batch, so one more keeps every core busy.
-int threads = request.jobs().orElseGet(() -> Math.min(MOST_WORKERS, Crew.defaultSize(control, control) + 1));
+        int threads = request.jobs().orElseGet(() -> Math.min(MOST_WORKERS, Crew.defaultSize(control, control) + 1));
         Crew workers = connect(ledger, fills || unfinished ? threads : 1);
         Fill fill = new Fill(setting, ledger, workers, progress);
         if (unfinished && !((fill.inspect() || !request.overwrite()) && fills)) {

@@ -58,7 +58,7 @@ public record DirectLoad(Session session, String table, Progress progress) {
                 progress.status("Loading: " + Units.count(rows, "row") + ", " + part.name());
             }
             delivery.finish();
-target.advanceSequences(session);
+            target.advanceSequences(session);
             return rows;
         } finally {
             part.close(source);

@@ -94,7 +94,7 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
         options.addAll(List.of(archiveOptions));
         // The engine's options suit only a method that forwards bytes.
         String family = readsFiles() ? "load" : provider.jvmOptions().isEmpty() ? "engine" : "files";
-List<String> command = java(family, joinedClassPath(), options);
+        List<String> command = java(family, joinedClassPath(), options);
         command.addAll(List.of(WORKER, provider.getClass().getName()));
         return new ProcessBuilder(command);
     }

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EncodingIT {
     private static final int VALUES = Integer.getInteger("values", 1500);
     private static final List<String> ZONES =
-            List.of("", "", "Z", " UTC", "+05:30", "-08", "+0100", " America/New_York");
+            List.of("", "", " Z", " UTC", "+05:30", "-08", "+0100", " America/New_York");
 
     private final Random random = new Random(Long.getLong("seed", 7));
 
@@ -128,7 +128,8 @@ class EncodingIT {
                 "timestamptz",
                 of.apply(
                         "-infinity|2024-03-31 02:30|2024-10-27 02:30|2024-11-03 01:30 America/New_York|0200-01-01 00:00+00 BC|1900-01-01 00:00+00:09:21|2024-06-01",
-                        () -> date(1975, 45) + " " + time() + ZONES.get(random.nextInt(ZONES.size()))));
+                        () -> date(1975, 45) + " " + time().replace("M", "M ")
+                                + ZONES.get(random.nextInt(ZONES.size()))));
         values.put(
                 "uuid",
                 of.apply(

@@ -1,9 +1,5 @@
 package etlbench.load;
 
-import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
-import java.io.UncheckedIOException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.failure.Failure;
@@ -14,11 +10,14 @@ import etlbench.load.input.Part;
 import etlbench.testing.Assume;
 import etlbench.testing.TestServer;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
@@ -54,8 +55,10 @@ public final class CsvSource implements Source {
         if (layout.names().stream().anyMatch(name -> name.contains("\uFFFD"))) {
             throw new IOException("its header " + CsvBatch.NOT_UTF_8);
         }
-        if (layout.names().isEmpty() && !ended) { throw new IOException("it starts with thousands of empty rows"); }
-start = layout.dataOffset();
+        if (layout.names().isEmpty() && !ended) {
+            throw new IOException("it starts with thousands of empty rows");
+        }
+        start = layout.dataOffset();
         int firstEnd = new RecordBoundaries((byte) layout.delimiter())
                 .scan(bytes, start, length, ended, 1)
                 .end();
@@ -150,9 +153,17 @@ start = layout.dataOffset();
 
     @Override
     public List<String> notes() {
-        return layout.title().isEmpty()
-                ? List.of()
-                : List.of("took " + Units.count(layout.title().size(), "line") + " above the header for a title");
+        List<String> notes = new ArrayList<>();
+        if (!layout.title().isEmpty()) {
+            notes.add("took " + Units.count(layout.title().size(), "line") + " above the header for a title");
+        }
+        if (!layout.sample().isEmpty()
+                && layout.sample().stream()
+                        .allMatch(row -> row.size() > 1 && row.get(1).startsWith(" "))) {
+            notes.add(
+                    "has a space after its delimiter, which text columns keep. --set 'COLUMN=ltrim(COLUMN)' removes it");
+        }
+        return notes;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package etlbench.load.input;
 
-import java.util.Optional;
-
 import etlbench.failure.Failure;
 import etlbench.files.TemporaryFolder;
 import etlbench.load.s3.Bucket;
@@ -17,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -146,13 +145,17 @@ public final class Inputs implements AutoCloseable {
     }
 
     /** Someone who may read an object need not be allowed to list its bucket. */
-private static List<Bucket.Entry> listing(Bucket bucket, String prefix, String key) {
- try { return bucket.list(prefix); } catch (Failure refusal) {
-   return (key.isEmpty() ? Optional.<Bucket.Entry>empty() : bucket.find(key)).map(List::of).orElseThrow(() -> refusal);
- }
-}
+    private static List<Bucket.Entry> listing(Bucket bucket, String prefix, String key) {
+        try {
+            return bucket.list(prefix);
+        } catch (Failure refusal) {
+            return (key.isEmpty() ? Optional.<Bucket.Entry>empty() : bucket.find(key))
+                    .map(List::of)
+                    .orElseThrow(() -> refusal);
+        }
+    }
 
-/** A glob for the keys of objects and of frames, which are paths too. */
+    /** A glob for the keys of objects and of frames, which are paths too. */
     static Predicate<String> matcherOfKeys(String glob) {
         Predicate<Path> matcher = matcher(glob);
         return key -> matcher.test(Path.of(key));

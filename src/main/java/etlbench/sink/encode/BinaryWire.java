@@ -91,9 +91,11 @@ record BinaryWire(Bytes out) implements Wire {
     @Override
     public void bytes(byte[] value) {
         bytes(value, 0, value.length);
-}
+    }
 
-void bytes(byte[] value, int offset, int length) { out.putInt(length); out.put(value, offset, length);
+    void bytes(byte[] value, int offset, int length) {
+        out.putInt(length);
+        out.put(value, offset, length);
     }
 
     @Override

@@ -54,11 +54,15 @@ final class Bytes {
     }
 
     private static boolean hasSurrogate(String text) {
- for (int index = 0; index < text.length(); index++) { if (Character.isSurrogate(text.charAt(index))) { return true; } }
- return false;
-}
+        for (int index = 0; index < text.length(); index++) {
+            if (Character.isSurrogate(text.charAt(index))) {
+                return true;
+            }
+        }
+        return false;
+    }
 
-/** Writes UTF-8, and refuses what PostgreSQL's text cannot hold. */
+    /** Writes UTF-8, and refuses what PostgreSQL's text cannot hold. */
     void putText(char[] characters, int offset, int count) {
         reserve(count);
         int ascii = 0;

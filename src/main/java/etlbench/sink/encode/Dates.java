@@ -149,7 +149,9 @@ final class Dates {
         skipSpaces();
         boolean afternoon = word("pm");
         if (afternoon || word("am")) {
-            hour = hour > 12 ? fail("a time") : hour % 12 + (afternoon ? 12 : 0);
+            // To the server, PM-08 is the name of a zone.
+            boolean joined = at < end && !Character.isWhitespace(text[at - 1]);
+            hour = hour > 12 || joined ? fail("a time") : hour % 12 + (afternoon ? 12 : 0);
         }
         long time = ((hour * 60L + minute) * 60 + second) * SECOND + fraction;
         return minute > 59 || second > 60 || time > Moment.DAY_NANOSECONDS ? fail("a time") : time;

@@ -41,7 +41,7 @@ final class Numbers {
 
     /** The number as Java writes it, without its groups. It may still be malformed, such as 1-2. */
     static String plain(String written, Spelling.Decimal decimal) {
-        String text = written.strip();
+        String text = written.strip().replace('\u2212', '-');
         char mark = mark(decimal);
         int simple = 0;
         while (simple < text.length() && isSimple(text.charAt(simple), mark)) {

@@ -21,13 +21,16 @@ final class TextEncoder extends Encoder {
     }
 
     @Override
-boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
- if (length <= longest && wire instanceof BinaryWire binary) { binary.bytes(bytes, offset, length); return true; }
- return false;
-}
+    boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
+        if (length <= longest && wire instanceof BinaryWire binary) {
+            binary.bytes(bytes, offset, length);
+            return true;
+        }
+        return false;
+    }
 
-@Override
-void parse(char[] characters, int offset, int length, Wire wire) {
+    @Override
+    void parse(char[] characters, int offset, int length, Wire wire) {
         // SQL lets spaces at the end be cut off.
         int kept = length;
         while (kept > longest && characters[offset + kept - 1] == ' ') {

@@ -36,8 +36,8 @@ class SimpleRecordsTest {
                             .collect(joining(",", "", random.nextBoolean() ? "\n" : "\r\n")))
                     .limit(3)
                     .collect(joining());
-            Spelling spelling =
-                    new Spelling(Spelling.Decimal.values()[random.nextInt(4)], Spelling.DateOrder.UNKNOWN, "UTC");
+            Spelling spelling = new Spelling(
+                    List.of(Spelling.Decimal.values()).get(random.nextInt(4)), Spelling.DateOrder.UNKNOWN, "UTC");
             List<Encoder> encoders = random.ints(width, 0, TYPES.size())
                     .mapToObj(type -> Encoder.of(TYPES.get(type), spelling))
                     .toList();

@@ -36,8 +36,8 @@ class SpellingFuzzTest {
                     .mapToObj(piece -> PIECES[piece])
                     .collect(joining());
             Spelling spelling = new Spelling(
-                    Spelling.Decimal.values()[random.nextInt(4)],
-                    Spelling.DateOrder.values()[random.nextInt(4)],
+                    List.of(Spelling.Decimal.values()).get(random.nextInt(4)),
+                    List.of(Spelling.DateOrder.values()).get(random.nextInt(4)),
                     "Europe/Paris");
             new Inference(spelling.learntFrom(List.of(List.of(text))), true)
                     .text(0, text.toCharArray(), 0, text.length());
