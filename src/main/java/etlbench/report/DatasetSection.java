@@ -95,7 +95,7 @@ record DatasetSection(
                                         .allMatch(figures -> figures.method()
                                                 .median(Trial::targetCpuSeconds)
                                                 .isPresent())
-                                ? "CPU time in the source server, the method and the target server."
+                                ? "The shares of the source server, the method and the target server, and their CPU time together."
                                 : "The method's own CPU time. The servers' is known only when they are two clusters on the same machine as the method.",
                         List.of("Source", "Client", "Target"),
                         bars(passed, figures -> cpu(figures.method()))),
@@ -148,12 +148,14 @@ record DatasetSection(
                     method.median(Trial::sourceCpuSeconds),
                     Optional.of(client),
                     method.median(Trial::targetCpuSeconds));
+            double total = parts.stream().mapToDouble(part -> part.orElse(0.0)).sum();
             return new BarChart.Bar(
                     method.name(),
-                    parts.stream().map(part -> part.orElse(0.0)).toList(),
+                    parts.stream()
+                            .map(part -> total == 0 ? 0 : part.orElse(0.0) / total)
+                            .toList(),
                     null,
-                    Figures.duration(
-                            parts.stream().mapToDouble(part -> part.orElse(0.0)).sum()),
+                    Figures.duration(total),
                     parts.stream()
                             .map(part -> part.map(Figures::duration).orElse("unknown"))
                             .collect(joining(" + ")));

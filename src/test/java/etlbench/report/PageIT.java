@@ -9,6 +9,7 @@ import etlbench.results.MethodResult;
 import etlbench.results.Status;
 import etlbench.testing.Assume;
 import etlbench.testing.Bench;
+import java.awt.Rectangle;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -125,6 +126,20 @@ class PageIT {
                 .endsWith("broken", "absent");
         assertThat(sortedBy("Method"))
                 .containsSequence("absent", "broken", "polars_connectorx_1", "polars_connectorx_2");
+    }
+
+    @Test
+    void noLabelOfTheScatterCoversAnother() {
+        open(1280, "light");
+        List<Rectangle> labels =
+                browser.findElement(By.className("scatter")).findElements(By.cssSelector("g > text")).stream()
+                        .map(WebElement::getRect)
+                        .map(box -> new Rectangle(box.x, box.y + 2, box.width, box.height - 4))
+                        .toList();
+        assertThat(labels)
+                .hasSize(28)
+                .allSatisfy(label ->
+                        assertThat(labels).filteredOn(label::intersects).hasSize(1));
     }
 
     @Test

@@ -66,8 +66,10 @@ public record BarChart(
 
     /** @param legend the names of the bars' parts, if they have several */
     public static BarChart of(String title, String note, List<String> legend, List<Bar> unsorted) {
-        List<Bar> bars =
-                unsorted.stream().sorted(Comparator.comparingDouble(Bar::total)).toList();
+        // Bars of shares are all as long, and keep their order whatever the last digit of the sum.
+        List<Bar> bars = unsorted.stream()
+                .sorted(Comparator.comparing(bar -> (float) bar.total()))
+                .toList();
         double scale = scale(bars);
         int top = legend.isEmpty() || bars.isEmpty() ? 0 : LEGEND_HEIGHT;
         List<Row> rows = IntStream.range(0, bars.size())
