@@ -241,6 +241,10 @@ public final class Session implements AutoCloseable {
         depth++;
         try {
             T result = work.get();
+            if (keep && isInFailedTransaction()) {
+                // The server would take COMMIT for ROLLBACK, and report no error.
+                throw DatabaseFailure.of(endpoint, new SQLException("A statement of the transaction failed.", "25P02"));
+            }
             pipeline.add(!keep ? rollback : nested ? "RELEASE " + savepoint : "COMMIT");
             if (!nested) {
                 send();
@@ -260,8 +264,16 @@ public final class Session implements AutoCloseable {
     }
 
     private boolean isInTransaction() {
-        return depth > 0
-                || call(() -> connection.unwrap(BaseConnection.class)).getTransactionState() != TransactionState.IDLE;
+        return depth > 0 || state() != TransactionState.IDLE;
+    }
+
+    /** After an {@link #attempt} that failed, this means that the fault lay in a deferred statement from before it. */
+    public boolean isInFailedTransaction() {
+        return state() == TransactionState.FAILED;
+    }
+
+    private TransactionState state() {
+        return call(() -> connection.unwrap(BaseConnection.class)).getTransactionState();
     }
 
     /** {@link #attempt} for work with no result. */

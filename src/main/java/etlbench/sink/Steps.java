@@ -131,7 +131,7 @@ public record Steps(Ledger ledger) {
                 return List.of();
             } catch (DatabaseFailure e) {
                 // One at a time, they show which it was.
-                if (e.isTransient()) {
+                if (e.isTransient() || session.isInFailedTransaction()) {
                     throw e;
                 }
             }
@@ -154,10 +154,13 @@ public record Steps(Ledger ledger) {
             }
             return Optional.empty();
         } catch (DatabaseFailure e) {
+            if (e.isTransient() || session.isInFailedTransaction()) {
+                throw e.during("Making " + step.subject());
+            }
             if (restores && (e.is("42P07") || e.is("42710") || e.is("42P16") || e.is("55000"))) {
                 return Optional.of(step.subject() + " stays as someone else has made it meanwhile");
             }
-            if (fallback == null || e.isTransient()) {
+            if (fallback == null) {
                 throw e.during("Making " + step.subject());
             }
             if (restores && e.is("42P01")) {
