@@ -73,22 +73,15 @@ record Loader(Survey survey, Crew crew, Session control, Ledger ledger, Splitter
         setAside.indexes(target, worthIndexingLater);
 
         gauge.begin(tasks.stream().mapToLong(task -> task.range().bytes()).sum());
-        control.transaction(() -> {
-            keepAutovacuumOff(pairs);
-            // After a resume, each range may fail by itself.
-            crew.each(
-                    resumed ? Batches.of(tasks, 1) : bundles(tasks), (member, bundle) -> send(member, bundle, resumed));
-        });
-    }
-
-    /** It would scan a table again and again while that grows, and then hold up each index for a second. It passes a locked one by. */
-    private void keepAutovacuumOff(List<TablePair> pairs) {
         List<String> growing = pairs.stream()
                 .filter(pair -> pair.source().bytes() > splitter.rangeBytes())
                 .map(pair -> pair.copy().from())
                 .toList();
-        if (!growing.isEmpty()) {
-            control.execute("LOCK TABLE " + String.join(", ", growing) + " IN SHARE UPDATE EXCLUSIVE MODE");
+        AutovacuumPause pause = new AutovacuumPause(control, growing);
+        try (pause) {
+            // After a resume, each range may fail by itself.
+            crew.each(
+                    resumed ? Batches.of(tasks, 1) : bundles(tasks), (member, bundle) -> send(member, bundle, resumed));
         }
     }
 
