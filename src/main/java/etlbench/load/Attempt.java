@@ -43,7 +43,7 @@ final class Attempt implements AutoCloseable {
         return control;
     }
 
-    static Ledger ledger(Collection<Target> targets) {
+    private static Ledger ledger(Collection<Target> targets) {
         return new Ledger(Ledger.LOAD
                 + targets.stream()
                         .map(target -> target.name().toString())
@@ -54,10 +54,10 @@ final class Attempt implements AutoCloseable {
 
     /** @param careful whether to keep every key in force, so that the record that breaks one can be named */
     void run(Map<String, Target> byFrame, boolean careful) {
+        Ledger ledger = ledger(byFrame.values());
+        ledger.lock(control);
         Setting setting = Setting.of(request, inputs, control, byFrame, tally);
         List<Target> targets = setting.targets();
-        Ledger ledger = ledger(targets);
-        ledger.lock(control);
         Failure.refuseIfAny(
                 "Nothing was changed",
                 new Claims(ledger)
@@ -81,9 +81,13 @@ final class Attempt implements AutoCloseable {
         int threads = request.jobs().orElseGet(() -> Math.min(MOST_WORKERS, Crew.defaultSize(control, control) + 1));
         Crew workers = connect(ledger, fills || unfinished ? threads : 1);
         Fill fill = new Fill(setting, ledger, workers, progress);
-        if (unfinished && !((fill.inspect() || !request.overwrite()) && fills)) {
-            fill.undo();
-            fills = false;
+        if (unfinished) {
+            // Rows that others have added since are old rows, which only an overwrite of its own keeps until it
+            // succeeds.
+            fills &= fill.inspect() || !request.overwrite();
+            if (!fills) {
+                fill.undo();
+            }
         }
         if (fills || !request.overwrite()) {
             targets.forEach(target -> setting.history(target).read(control));

@@ -154,7 +154,7 @@ final class Fill implements Conveyor.Receiver {
     }
 
     /** Keeps the files that finished, puts the indexes back, and ends the job. */
-    void end() {
+    private void end() {
         Session session = crew.target();
         Map<Shipment, List<String>> origins = new HashMap<>();
         finished.forEach(shipment -> origins.put(

@@ -112,7 +112,6 @@ public final class Load {
                     progress.note(
                             Delivery.reason(broken) + " Loading again with the keys in place, to find the record.");
                     careful = true;
-
                 } else if (!retries.waitAfter(e, underWay, tally.steps() > stepsBefore)) {
                     throw stopped(e, targets.values());
                 }

@@ -3,10 +3,13 @@ package etlbench.load.input;
 import etlbench.failure.Failure;
 import etlbench.files.TemporaryFolder;
 import etlbench.load.s3.Bucket;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
 import java.nio.file.FileSystems;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -67,7 +70,9 @@ public final class Inputs implements AutoCloseable {
     private List<Input> files(String argument) throws IOException {
         Path path = Path.of(argument);
         if (argument.equals("-")) {
-            return List.of(spooled("standard input", System.in));
+            // Unlike System.in, a channel lets Ctrl-C end the wait for it.
+            return List.of(spooled(
+                    "standard input", Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel())));
         } else if (Files.isRegularFile(path)) {
             return List.of(local(path));
         } else if (Files.isDirectory(path)) {
