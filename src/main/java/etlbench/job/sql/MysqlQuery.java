@@ -1,5 +1,7 @@
 package etlbench.job.sql;
 
+import static java.util.stream.Collectors.joining;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -11,7 +13,9 @@ import java.sql.Types;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A query that streams out of MySQL or MariaDB, with its values spelt as PostgreSQL spells them. */
@@ -22,6 +26,7 @@ final class MysqlQuery implements Store.Query {
     private final MysqlStore store;
     private final String sql;
     private final List<Field> fields = new ArrayList<>();
+    private final List<MysqlText> texts = new ArrayList<>();
 
     MysqlQuery(MysqlStore store, String sql) {
         this.store = store;
@@ -59,14 +64,31 @@ final class MysqlQuery implements Store.Query {
     public RowBuffer read(Store.Wanted wanted, String order) {
         ResultSet rows = store.call(connection -> {
             // Only when it must be: MySQL drops a subquery's own order.
-            PreparedStatement statement =
-                    connection.prepareStatement(order.isEmpty() ? sql : "SELECT * FROM (" + sql + "\n) query" + order);
+            PreparedStatement statement = connection.prepareStatement(order.isEmpty() ? sql : wrapped() + order);
             statement.setFetchSize(FETCH_ROWS);
-            return statement.executeQuery();
+            ResultSet result = statement.executeQuery();
+            for (int column = 1; column <= fields.size(); column++) {
+                texts.add(new MysqlText(result.getMetaData(), column));
+            }
+            return result;
         });
         return RowBuffer.ofValues(() -> store.call(connection ->
                         rows.next() ? Optional.of(values(rows, wanted)) : Optional.<List<@Nullable String>>empty())
                 .orElse(null));
+    }
+
+    /** A subquery may not have one name twice, as a join often does. WITH renames them, but MySQL 5 lacks it. */
+    private String wrapped() {
+        if (fields.stream()
+                        .map(field -> field.name().toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                == fields.size()) {
+            return "SELECT * FROM (" + sql + "\n) query";
+        }
+        String names =
+                IntStream.range(0, fields.size()).mapToObj(index -> "c" + index).collect(joining(", "));
+        return "WITH bench_query (" + names + ") AS (" + sql + "\n) SELECT * FROM bench_query";
     }
 
     private List<@Nullable String> values(ResultSet row, Store.Wanted wanted) throws SQLException {
@@ -78,7 +100,7 @@ final class MysqlQuery implements Store.Query {
         return values;
     }
 
-    private static @Nullable String value(ResultSet row, int column, String from, String to) throws SQLException {
+    private @Nullable String value(ResultSet row, int column, String from, String to) throws SQLException {
         if (from.equals("bytea") || from.equals(BITS)) {
             byte[] bytes = row.getBytes(column);
             if (bytes == null) {
@@ -88,7 +110,7 @@ final class MysqlQuery implements Store.Query {
                     ? new BigInteger(1, bytes).toString()
                     : "\\x" + HexFormat.of().formatHex(bytes);
         }
-        String text = row.getString(column);
+        String text = texts.get(column - 1).read(row);
         return text != null && from.equals("numeric") && Field.INTEGERS.contains(to)
                 ? new BigDecimal(text).setScale(0, RoundingMode.HALF_UP).toPlainString()
                 : text;

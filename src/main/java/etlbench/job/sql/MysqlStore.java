@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeSet;
+import org.mariadb.jdbc.util.constants.ServerStatus;
 
 /** A MySQL or MariaDB end of a job. Its session runs in UTC, as does the other end's. */
 final class MysqlStore implements Database {
@@ -98,7 +99,7 @@ final class MysqlStore implements Database {
         return call(open -> {
             try (Statement statement = open.createStatement();
                     ResultSet rows = statement.executeQuery(query)) {
-                return Optional.ofNullable(rows.next() ? rows.getString(1) : null);
+                return Optional.ofNullable(rows.next() ? new MysqlText(rows.getMetaData(), 1).read(rows) : null);
             }
         });
     }
@@ -143,13 +144,21 @@ final class MysqlStore implements Database {
         return new Intake(
                 Wanted.text(fields),
                 rows -> call(open -> {
-                    // Unlike BEGIN, this joins a transaction that the job's own statements opened.
-                    open.setAutoCommit(false);
-                    inserts.write(open, rows);
-                    open.commit();
-                    open.setAutoCommit(true);
+                    if (isInTransaction(open)) {
+                        // The job's own statements opened it, and they or the job's end will commit it.
+                        inserts.write(open, rows);
+                    } else {
+                        execute("BEGIN");
+                        inserts.write(open, rows);
+                        execute("COMMIT");
+                    }
                     return true;
                 }));
+    }
+
+    private static boolean isInTransaction(Connection open) throws SQLException {
+        int status = open.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus();
+        return (status & ServerStatus.IN_TRANSACTION) != 0;
     }
 
     private static Object value(String text, String type) {

@@ -63,6 +63,32 @@ class MysqlJobIT {
     }
 
     @Test
+    void timesKeepTheirFractionAndTheirHourInAnyZone() {
+        // Berlin's clocks skipped that hour.
+        maria.execute("""
+                CREATE TABLE t (at datetime(3), span time(3), whole datetime);
+                CREATE TABLE copied LIKE t;
+                INSERT INTO t VALUES ('2024-03-31 02:30:00.012', '-100:00:01.05', '0000-00-00'),
+                                     ('2024-03-31 02:30:00.013', '00:00:00.001', '2024-03-31 02:00:00'), (NULL, NULL, NULL);
+                INSERT INTO copied SELECT * FROM t WHERE span < 0""");
+        Bench bench = new Bench(folder).with("TZ", "Europe/Berlin");
+        JobText.write(folder, "", end(mysql, "SELECT * FROM t", ""), end(JobText.CSV, "t.csv", ""));
+        bench.run("job", "job.conf").exits(0);
+        assertThat(bench.read("t.csv")).isEqualTo("""
+                at,span,whole
+                2024-03-31 02:30:00.012,-100:00:01.050,0000-00-00 00:00:00
+                2024-03-31 02:30:00.013,00:00:00.001,2024-03-31 02:00:00
+                ,,
+                """);
+        JobText.write(
+                folder,
+                "",
+                end(mysql, "SELECT * FROM t WHERE at > $1", ""),
+                end(mysql, "INSERT INTO copied VALUES", "key = \"SELECT max(at) FROM copied\";"));
+        assertThat(bench.run("job", "job.conf").exits(0).out()).startsWith("Moved 1 row ");
+    }
+
+    @Test
     void aLargeKeyIsComparedExactly() {
         maria.execute(
                 "CREATE TABLE a (id bigint); CREATE TABLE b (id bigint); INSERT INTO a VALUES (9007199254740992), (9007199254740993); INSERT INTO b VALUES (9007199254740992)");
@@ -93,6 +119,29 @@ class MysqlJobIT {
         maria.execute("ALTER TABLE t MODIFY v varchar(5)");
         assertThat(JobText.run(job)).isEqualTo(1000);
         assertThat(maria.text("SELECT count(*) FROM t")).isEqualTo("9999");
+    }
+
+    @Test
+    void aTransactionThatThePreStepsOpenHoldsTheTransfer() {
+        maria.execute("CREATE TABLE t (id int CHECK (id < 5)); INSERT INTO t VALUES (0)");
+        String destination = end(mysql, "INSERT INTO t VALUES", "pre: (\"BEGIN\", \"DELETE FROM t\");");
+        assertThatThrownBy(() -> JobText.run(JobText.write(
+                        folder, "commit = 1;", end(mysql, "SELECT seq FROM seq_1_to_5", ""), destination)))
+                .hasMessageContaining("CONSTRAINT");
+        assertThat(maria.text("SELECT group_concat(id) FROM t")).isEqualTo("0");
+        JobText.run(JobText.write(folder, "", end(mysql, "SELECT 1", ""), destination));
+        assertThat(maria.text("SELECT group_concat(id) FROM t")).isEqualTo("1");
+    }
+
+    @Test
+    void anIncrementalQueryMayHaveOneNameTwice() {
+        postgres.execute("CREATE TABLE t (k int, a int, b int)");
+        JobText.run(JobText.write(
+                folder,
+                "commit = 1;",
+                end(mysql, "SELECT seq, 7 n, 8 N FROM seq_1_to_2 WHERE seq > $1", "key = \"seq\";"),
+                end(JobText.conn(postgres), "INSERT INTO t VALUES", "key = \"SELECT max(k) FROM t\";")));
+        assertThat(postgres.rows("t")).containsExactly("(1,7,8)", "(2,7,8)");
     }
 
     @Test
