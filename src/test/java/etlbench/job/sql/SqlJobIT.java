@@ -116,6 +116,15 @@ class SqlJobIT {
     }
 
     @Test
+    void aDateIsReadInTheOrderThatTheDatabaseSets() {
+        source.execute("ALTER DATABASE " + source.endpoint().database() + " SET DateStyle = 'SQL, DMY'");
+        target.execute("CREATE TABLE t (a date, b date); ALTER DATABASE "
+                + target.endpoint().database() + " SET DateStyle = German");
+        move("SELECT '03/04/2024'::date, '05.06.2024'::text", "INSERT INTO t VALUES");
+        assertThat(target.rows("t")).containsExactly("(2024-04-03,2024-06-05)");
+    }
+
+    @Test
     void aValueThatIsTooLongIsNotCutShort() {
         target.execute("CREATE TABLE \"My T\" (id int, \"Code\" varchar(3))");
         assertThatThrownBy(() -> move("SELECT 'abcd'::text", "INSERT INTO public.\"My T\"(\"Code\") VALUES"))
