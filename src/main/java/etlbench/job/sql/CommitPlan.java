@@ -4,6 +4,7 @@ import etlbench.progress.Progress;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -20,8 +21,10 @@ record CommitPlan(long rows, OptionalInt key, String order, boolean binaryKey) {
     // Values of these types are equal exactly when their bytes are.
     private static final Set<String> PLAIN_KEYS =
             Set.of("smallint", "integer", "bigint", "date", "timestamp without time zone", Field.INSTANT, "uuid");
+    private static final Pattern HIGHEST = Pattern.compile("(?i)\\bmax\\s*\\(");
+    private static final Pattern LOWEST = Pattern.compile("(?i)\\bmin\\s*\\(");
 
-    static CommitPlan of(JobFile job, Store source, List<Field> fields, Progress progress) {
+    static CommitPlan of(JobFile job, Store source, Store destination, List<Field> fields, Progress progress) {
         if (job.commit() == 0 || job.destination().type() == JobFile.Type.CSV) {
             return ONCE;
         }
@@ -29,21 +32,39 @@ record CommitPlan(long rows, OptionalInt key, String order, boolean binaryKey) {
             return new CommitPlan(job.commit(), OptionalInt.empty(), "", true);
         }
         QueryText query = database.parse(job.source().data().text());
-        boolean resumes = job.destination().key().isPresent() && query.usesKey();
         OptionalInt key = job.source()
                 .key()
                 .map(column -> position(fields, column.text()))
                 .orElse(OptionalInt.empty());
-        if (key.isEmpty() && resumes) {
-            progress.note("source.key names no column of the query, so a killed job could not tell where to continue."
-                    + " All rows go in one transaction.");
-            return ONCE;
+        boolean binaryKey =
+                key.isEmpty() || PLAIN_KEYS.contains(fields.get(key.getAsInt()).type());
+        if (job.destination().key().isEmpty() || !query.usesKey()) {
+            return new CommitPlan(job.commit(), key, "", binaryKey);
         }
+        if (key.isEmpty()) {
+            return once("source.key names no column of the query", progress);
+        }
+        Database target = (Database) destination;
+        QueryText reached = target.parse(job.destination().key().get().text());
+        // A mark that a post step keeps in another table does not move with each commit.
+        if (InsertStart.parse(target.parse(job.destination().data().text()).bind("$1"))
+                .filter(insert -> !reached.names(InsertStart.unquoted(insert.table())))
+                .isPresent()) {
+            return once("destination.key does not read the table that the rows go to", progress);
+        }
+        // A query for a window has the key on both sides, so the destination's is the better witness.
+        boolean byDestination = reached.holds(HIGHEST) != reached.holds(LOWEST);
+        if (!byDestination && query.holds(QueryText.ABOVE_KEY) == query.holds(QueryText.BELOW_KEY)) {
+            return once("destination.key is neither a max() nor a min()", progress);
+        }
+        boolean descends = byDestination ? reached.holds(LOWEST) : query.holds(QueryText.BELOW_KEY);
         return new CommitPlan(
-                job.commit(),
-                key,
-                resumes ? " ORDER BY " + (key.getAsInt() + 1) + (query.descends() ? " DESC" : "") : "",
-                key.isEmpty() || PLAIN_KEYS.contains(fields.get(key.getAsInt()).type()));
+                job.commit(), key, " ORDER BY " + (key.getAsInt() + 1) + (descends ? " DESC" : ""), binaryKey);
+    }
+
+    private static CommitPlan once(String reason, Progress progress) {
+        progress.note(reason + ", so a killed job could not tell where to continue. All rows go in one transaction.");
+        return ONCE;
     }
 
     /** The only field that the name can mean. It may be quoted, or have its table in front. */

@@ -6,6 +6,7 @@ import etlbench.format.Batch;
 import etlbench.format.Source;
 import etlbench.format.csv.CsvOptions;
 import etlbench.format.csv.CsvSource;
+import etlbench.progress.Progress;
 import etlbench.progress.Units;
 import etlbench.sink.encode.EncodedRows;
 import etlbench.sink.encode.Encoder;
@@ -22,9 +23,12 @@ final class CsvQuery implements Store.Query {
     private final EncodedRows encoded = new EncodedRows();
     private final List<Encoder> encoders = new ArrayList<>();
     private final List<Field> fields;
+    private final Progress progress;
     private long records;
+    private long blanks;
 
-    CsvQuery(InputStream file) {
+    CsvQuery(InputStream file, Progress progress) {
+        this.progress = progress;
         try {
             source = new CsvSource(file, CsvOptions.DEFAULT, heading -> false, () -> 0);
         } catch (IOException e) {
@@ -63,6 +67,9 @@ final class CsvQuery implements Store.Query {
             throw unreadable(e);
         }
         if (batch == null) {
+            if (blanks > 0) {
+                progress.note("Passed over " + Units.count(blanks, "row") + " with nothing in any field.");
+            }
             return false;
         }
         encoded.encode(batch, encoders, wanted.binary());
@@ -74,6 +81,7 @@ final class CsvQuery implements Store.Query {
                             : ", column " + fields.get(problem.column()).name()) + ": " + problem.reason());
         }
         records += batch.size();
+        blanks += encoded.blanks();
         return true;
     }
 

@@ -8,6 +8,7 @@ import etlbench.files.OutputFile;
 import etlbench.files.TextFiles;
 import etlbench.format.csv.CsvOutput;
 import etlbench.postgres.Side;
+import etlbench.progress.Progress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -21,21 +22,28 @@ import org.jspecify.annotations.Nullable;
 final class CsvStore implements Store {
     private final Path file;
     private final @Nullable InputStream input;
+    private final @Nullable CsvQuery records;
     private final @Nullable OutputFile output;
 
-    CsvStore(Path file, Side side, boolean overwrite) {
+    CsvStore(Path file, Side side, boolean overwrite, Progress progress) {
         this.file = file;
         try {
             this.input = side == Side.SOURCE ? Files.newInputStream(file) : null;
+            this.records = input == null ? null : new CsvQuery(input, progress);
         } catch (IOException e) {
             throw Failure.refused("Cannot read " + file + ": " + TextFiles.reason(e) + ".", e);
+        } catch (Failure e) {
+            throw Failure.refused("Cannot read " + file + ": " + e.getMessage(), e);
+        }
+        if (records != null && records.fields().isEmpty()) {
+            throw Failure.refused(file + " is empty.");
         }
         this.output = side == Side.TARGET ? new OutputFile(file, overwrite) : null;
     }
 
     @Override
     public Query query(String data, String key) {
-        return new CsvQuery(requireNonNull(input));
+        return requireNonNull(records);
     }
 
     @Override

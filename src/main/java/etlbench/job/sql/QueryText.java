@@ -13,7 +13,10 @@ final class QueryText {
     static final Pattern MYSQL =
             Pattern.compile("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`|(?:#|--(?=\\s))[^\\n]*+|" + COMMON, Pattern.DOTALL);
     private static final Pattern KEY = Pattern.compile("(?<![\\w$])\\$1(?!\\d)");
-    private static final Pattern BELOW_KEY = Pattern.compile("<=?\\s*\\$1(?!\\d)|\\$1\\s*>");
+    // The key may stand in brackets or a function, or have a cast.
+    private static final String COMPARED = "%s=?\\s*(?:\\w*\\s*\\(\\s*)*\\$1(?!\\d)|\\$1(?:::\\w+)?\\s*%s";
+    static final Pattern ABOVE_KEY = Pattern.compile(COMPARED.formatted("(?<![<=-])>", "<(?!>)"));
+    static final Pattern BELOW_KEY = Pattern.compile(COMPARED.formatted("<", ">"));
 
     private final String text;
     // As long as the text, with comments blanked and whatever is quoted filled in.
@@ -33,12 +36,19 @@ final class QueryText {
     }
 
     boolean usesKey() {
-        return KEY.matcher(code).find();
+        return holds(KEY);
     }
 
-    /** Whether it asks for the rows below the key, and so works its way down. */
-    boolean descends() {
-        return BELOW_KEY.matcher(code).find();
+    /** Whether its code does, outside strings and comments. */
+    boolean holds(Pattern pattern) {
+        return pattern.matcher(code).find();
+    }
+
+    /** Whether it has this name, bare or quoted. */
+    boolean names(String table) {
+        String name = Pattern.quote(table);
+        return holds(Pattern.compile("(?i)(?<![\\w$])" + name + "(?![\\w$])"))
+                || Pattern.compile("[\"`]" + name + "[\"`]").matcher(text).find();
     }
 
     /** The query with a constant for each {@code $1} and no closing semicolon, as COPY and a subquery need it. */

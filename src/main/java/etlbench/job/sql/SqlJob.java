@@ -64,7 +64,7 @@ public final class SqlJob {
             case POSTGRESQL ->
                 new PostgresStore(ConnectionSettings.asLibpq(side, end.connection(), "The job's " + side), side, inUtc);
             case MYSQL -> new MysqlStore(end.connection(), side);
-            case CSV -> new CsvStore(Path.of(end.data().text()), side, overwrite);
+            case CSV -> new CsvStore(Path.of(end.data().text()), side, overwrite, progress);
         };
     }
 
@@ -122,7 +122,7 @@ public final class SqlJob {
                         ? byName(writing.text(), query, database)
                         : writing.text(),
                 query.fields()));
-        CommitPlan plan = CommitPlan.of(job, source, query.fields(), progress);
+        CommitPlan plan = CommitPlan.of(job, source, destination, query.fields(), progress);
         RowBuffer rows = reading.get(() ->
                 query.read(plan.binaryKey() ? intake.wanted() : intake.wanted().asText(), plan.order()));
         return writing.get(() -> new Transfer(rows, job, plan, progress).into(intake));

@@ -55,6 +55,20 @@ class CsvJobIT {
                 .hasMessageContainingAll("source.data", "record 2, column id", "seven");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "i\0d\0\n\0"})
+    void aFileThatIsNoCsvIsRefusedBeforeThePreSteps(String text) {
+        database.execute("CREATE TABLE t AS SELECT 1 id");
+        Folders.replace(folder.resolve("rows.csv"), text);
+        JobText.write(
+                folder,
+                "",
+                end(CSV, "rows.csv", ""),
+                end(conn(database), "INSERT INTO t VALUES", "pre: (\"TRUNCATE t\");"));
+        new Bench(folder).run("job", "job.conf").isRefusal("rows.csv");
+        assertThat(database.rows("t")).containsExactly("(1)");
+    }
+
     @Test
     void aDateInDoubtIsNotGuessedForAViewEither() {
         database.execute("CREATE TABLE t (day date); CREATE VIEW through_view AS TABLE t");

@@ -53,6 +53,9 @@ class ResumeJobIT {
             (g / 7)::bigint                      | k > $1 ORDER BY v DESC | max(k)
             round((g / 7)::numeric, g % 3)       | k > $1 ORDER BY k      | max(k)
             to_char(g / 7, 'FM"key "0000')       | k > $1                 | max(k)
+            g / 7                                | k > $1 AND k <= $1 + 999 | max(k)
+            g / 7                                | k < CAST($1 AS int)    | coalesce(min(k), 999)
+            g / 7                                | k > ($1)               | (SELECT k FROM t ORDER BY k DESC LIMIT 1)
             date '2000-01-01' + g / 7            | k < $1                 | coalesce(min(k), 'infinity')
             """)
     void aCommitNeverPartsEqualKeys(String key, String condition, String destinationKey) {
@@ -76,6 +79,18 @@ class ResumeJobIT {
     void withNoSourceKeyAnIncrementalJobIsOneTransaction() {
         target.execute("CREATE TABLE t (k int, v int)");
         JobText.run(job("SELECT g, g FROM generate_series(1, 500) g WHERE g > $1", "", "SELECT max(k) FROM t"));
+        assertThat(target.texts("SELECT count(*) FROM t GROUP BY xmin::text")).containsExactly("500");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            g > $1                    | SELECT max(k) FROM marks WHERE name = 't'
+            g > $1 AND g <= $1 + 999  | SELECT k FROM t ORDER BY -k LIMIT 1
+            """)
+    void aKeyThatMayNotFollowTheCommitsGivesOneTransaction(String condition, String destinationKey) {
+        target.execute("CREATE TABLE t (k int, v int); CREATE TABLE marks (name text, k int)");
+        JobText.run(
+                job("SELECT g k, g FROM generate_series(1, 500) g WHERE " + condition, "key = \"k\";", destinationKey));
         assertThat(target.texts("SELECT count(*) FROM t GROUP BY xmin::text")).containsExactly("500");
     }
 
