@@ -127,7 +127,8 @@ final class LoadCommand implements Callable<Integer> {
                 shape,
                 overwrite,
                 Optional.ofNullable(rejects),
-                jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs));
+                jobs == null ? OptionalInt.empty() : OptionalInt.of(jobs),
+                "");
         long start = System.nanoTime();
         LoadSummary summary = new Load(request, Terminal.STDERR).run();
         Terminal.STDERR.result(LoadText.summary(summary, request.rejects(), (System.nanoTime() - start) / 1e9));

@@ -19,6 +19,7 @@ import java.util.OptionalInt;
  * @param table empty to send each frame of an HDF5 file to the table of its name
  * @param keys the frames to take from HDF5 files, as paths or globs; none for all
  * @param rejects where bad records go; without it, the first one stops the load
+ * @param label files with the same content are the same file only under the same label; usually empty
  */
 public record LoadRequest(
         Endpoint target,
@@ -28,12 +29,17 @@ public record LoadRequest(
         Shape shape,
         boolean overwrite,
         Optional<Path> rejects,
-        OptionalInt jobs) {
+        OptionalInt jobs,
+        String label) {
 
     /** Adds the rows of files to a table. */
     public static LoadRequest of(Endpoint target, List<String> inputs, String table, Shape shape) {
         return new LoadRequest(
-                target, inputs, Optional.of(table), List.of(), shape, false, Optional.empty(), OptionalInt.empty());
+                target, inputs, Optional.of(table), List.of(), shape, false, Optional.empty(), OptionalInt.empty(), "");
+    }
+
+    public LoadRequest labelled(String name) {
+        return new LoadRequest(target, inputs, table, keys, shape, overwrite, rejects, jobs, name);
     }
 
     /** The parts of a file that this asks for. */

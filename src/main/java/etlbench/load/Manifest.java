@@ -64,16 +64,17 @@ final class Manifest implements AutoCloseable {
             Target target = setting.target(first);
             History history = setting.history(target);
 
+            String key = setting.request().label() + first.key();
             String name = first.isFrame() ? first.name() : input.name();
-            History.Entry identity = new History.Entry(content, first.key(), input.address(), stamp, 0, 0);
-            Optional<History.Entry> earlier = history.find(content, first.key());
-            if (earlier.isPresent() || !seen.add(List.of(content, first.key()))) {
+            History.Entry identity = new History.Entry(content, key, input.address(), stamp, 0, 0);
+            Optional<History.Entry> earlier = history.find(content, key);
+            if (earlier.isPresent() || !seen.add(List.of(content, key))) {
                 setting.tally().skipped(name, target, earlier.orElse(identity));
                 continue;
             }
             Shipment shipment = new Shipment(name, target, together, identity, history);
             history.from(input.address()).stream()
-                    .filter(entry -> entry.part().equals(first.key()) && entry.rows() > 0)
+                    .filter(entry -> entry.part().equals(key) && entry.rows() > 0)
                     .reduce((older, newer) -> newer)
                     .ifPresent(entry -> compare(shipment, entry, file, content));
             shipments.add(shipment);

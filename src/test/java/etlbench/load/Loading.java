@@ -122,7 +122,8 @@ final class Loading {
                 new Shape(picks, assignments, csv, decimal, dateOrder),
                 overwrite,
                 rejects,
-                OptionalInt.of(3));
+                OptionalInt.of(3),
+                "");
         return new Load(request, new Progress() {
                     @Override
                     public void note(String line) {

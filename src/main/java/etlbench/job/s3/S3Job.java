@@ -99,11 +99,12 @@ public final class S3Job {
     private void load(String key, Path file) {
         LoadRequest request =
                 LoadRequest.of(job.database(), List.of(file.toString()), job.table(), Shape.picking(job.fields()));
-        LoadSummary summary = new Load(request, progress).run();
+        // Two keys may hold the same bytes, and each is to be loaded.
+        LoadSummary summary = new Load(request.labelled("s3://" + job.bucket() + "/" + key), progress).run();
         rows += summary.rows();
         if (summary.loaded().isEmpty()) {
             skipped++;
-            progress.note(key + " was skipped: " + job.table() + " already holds a file with the same content.");
+            progress.note(key + " was skipped: " + job.table() + " already holds it.");
         } else {
             loaded++;
         }

@@ -124,6 +124,16 @@ class S3JobIT {
     }
 
     @Test
+    void twoKeysWithTheSameBytesAreEachLoadedOnce() throws IOException {
+        bucket.put("monday", readings(0, 3)).put("tuesday", readings(0, 3));
+        for (int run = 0; run < 2; run++) {
+            Folders.replace(folder.resolve("work/todo"), "monday\ntuesday\n");
+            bench.run("job", "job.yml").exits(0);
+            assertThat(database.number("SELECT count(*) FROM readings")).isEqualTo(6);
+        }
+    }
+
+    @Test
     void aMissingTableIsRefusedBeforeTheListsChange() {
         database.execute("DROP TABLE readings");
         Folders.replace(folder.resolve("work/todo"), "key\n");
