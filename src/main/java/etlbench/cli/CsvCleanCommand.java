@@ -17,7 +17,7 @@ final class CsvCleanCommand extends CsvFileCommand {
                 + Units.count(segments.remove(), "segment") + ".\n";
         return removed
                 + (Files.exists(segments.folder())
-                        ? "Kept what bench did not write in " + segments.folder() + ".\n"
+                        ? "Kept what others wrote or changed in " + segments.folder() + ".\n"
                         : "");
     }
 }

@@ -28,6 +28,7 @@ final class CsvCommand {
                         default -> new CsvCleanCommand();
                     });
         }
-        return csv;
+        // A pattern may look like a flag, as -high does like -h.
+        return csv.setAllowOptionsAsOptionParameters(arguments.length > 1 && arguments[1].equals("search"));
     }
 }

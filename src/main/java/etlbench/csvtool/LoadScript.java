@@ -37,7 +37,7 @@ public final class LoadScript {
 
     /** Runs it on every segment, also after some have failed, and returns their number. */
     public int run(Segments segments, int poolSize) throws IOException {
-        List<Path> all = segments.finished();
+        List<Path> all = segments.finished(progress);
         Iterator<Path> rest = all.iterator();
         try {
             Workers.run(Math.min(poolSize, all.size()), () -> rest.hasNext() ? task(rest.next(), all.size()) : null);

@@ -5,11 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.files.Folders;
+import etlbench.progress.Progress;
+import etlbench.progress.Units;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.stream.Stream;
 public final class Segments {
     private static final String FIRST_LINE = "bench segments 1";
     private static final String LAST_LINE = "complete";
+    private static final String WITHDRAWN = "one had no rows";
     private static final Pattern NAME = Pattern.compile("(\\d{1,18})/(\\d{1,18})\\.(?:csv|json|parquet)");
 
     private final Path folder;
@@ -39,12 +43,20 @@ public final class Segments {
         return folder;
     }
 
-    /** Removes the segments that bench wrote, and the folders that this empties. Returns how many it removed. */
+    /** Removes the segments that are as bench wrote them, and the folders that this empties. Returns their number. */
     public long remove() throws IOException {
+        return remove(false);
+    }
+
+    private long remove(boolean evenIfChanged) throws IOException {
+        List<String> listed = listed();
+        // The list's last line is written after every segment, so a newer file is somebody's edit or replacement.
+        long finished =
+                listed.contains(LAST_LINE) && !evenIfChanged ? list.toFile().lastModified() : Long.MAX_VALUE;
         long removed = 0;
         Set<Path> batches = new LinkedHashSet<>();
-        for (Path segment : paths(listed().stream())) {
-            removed += Files.deleteIfExists(segment) ? 1 : 0;
+        for (Path segment : paths(listed.stream())) {
+            removed += segment.toFile().lastModified() <= finished && Files.deleteIfExists(segment) ? 1 : 0;
             batches.add(requireNonNull(segment.getParent()));
         }
         batches.add(folder);
@@ -59,10 +71,20 @@ public final class Segments {
     }
 
     /** Those of a transform that finished or, where there is no list, whatever another tool left. In the input's order. */
-    List<Path> finished() throws IOException {
+    List<Path> finished(Progress progress) throws IOException {
         List<String> listed = listed();
         if (listed.contains(LAST_LINE)) {
-            return paths(listed.stream()).stream().filter(Files::exists).toList();
+            List<Path> named = paths(listed.stream());
+            List<Path> left = named.stream().filter(Files::exists).toList();
+            int gone = named.size() - Collections.frequency(listed, WITHDRAWN) - left.size();
+            if (gone > 0 && left.isEmpty()) {
+                throw Failure.refused("The segments in " + folder + " are gone. Run bench csv transform again.");
+            }
+            if (gone > 0) {
+                // To delete those that loaded is how a user tries the others again.
+                progress.note("Removed since the transform, and so not loaded: " + Units.count(gone, "segment") + ".");
+            }
+            return left;
         }
         if (!listed.isEmpty()) {
             throw Failure.refused("The transform into " + folder + " did not finish. Run it again.");
@@ -91,7 +113,7 @@ public final class Segments {
     /** Replaces the segments of an earlier run. */
     Writing rewrite(boolean overwrite) throws IOException {
         if (Files.exists(list)) {
-            remove();
+            remove(overwrite);
         }
         Files.createDirectories(folder);
         return new Writing(overwrite);
@@ -120,17 +142,23 @@ public final class Segments {
             if (overwrite) {
                 Files.deleteIfExists(segment);
             } else if (segment.toFile().exists()) {
-                throw Failure.refused(segment + " exists, and bench did not write it. Move it, or pass --overwrite.");
+                throw Failure.refused(segment + " exists, and is not as bench left it. Move it, or pass --overwrite.");
             }
             record(name);
             return segment;
+        }
+
+        /** Deletes a segment that turned out to have no rows. */
+        void withdraw(Path segment) throws IOException {
+            Files.delete(segment);
+            record(WITHDRAWN);
         }
 
         void complete() throws IOException {
             record(LAST_LINE);
         }
 
-        private void record(String line) throws IOException {
+        private synchronized void record(String line) throws IOException {
             names.write((line + "\n").getBytes(UTF_8));
         }
 

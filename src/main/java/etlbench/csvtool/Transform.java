@@ -2,6 +2,7 @@ package etlbench.csvtool;
 
 import etlbench.failure.Failure;
 import etlbench.progress.Progress;
+import etlbench.progress.Units;
 import etlbench.sink.encode.Spelling;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -53,6 +54,7 @@ public final class Transform {
     private final ThreadLocal<RecordWalk> walks;
     private final ThreadLocal<Row> cursors;
     private final AtomicLong rows = new AtomicLong();
+    private final AtomicLong blanks = new AtomicLong();
     private final AtomicLong written = new AtomicLong();
 
     public Transform(CsvInput csv, Request request, Progress progress) throws IOException {
@@ -92,6 +94,9 @@ public final class Transform {
                     new Cuts(names, partitionRows, stored.isPresent() ? csv.headerRows() : 0));
             names.complete();
         }
+        if (blanks.get() > 0) {
+            progress.note("Passed over " + Units.count(blanks.get(), "row") + " with nothing in any field.");
+        }
         return new Summary(rows.get(), written.get());
     }
 
@@ -120,11 +125,11 @@ public final class Transform {
             long to = walk.position();
             Path segment = names.next(batch, request.format().extension());
             csv.report("Transforming", to, progress);
-            return () -> write(segment, from, to, found);
+            return () -> write(names, segment, from, to, found);
         }
     }
 
-    private void write(Path segment, long from, long to, long records) throws IOException {
+    private void write(Segments.Writing names, Path segment, long from, long to, long records) throws IOException {
         RecordWalk walk = walks.get().over(from, to);
         long blank = 0;
         try (SegmentWriter writer = open(Files.newOutputStream(segment, StandardOpenOption.CREATE_NEW))) {
@@ -136,9 +141,10 @@ public final class Transform {
                 }
             }
         }
+        blanks.addAndGet(blank);
         if (blank == records) {
             // DynamoDB refuses a request with no items.
-            Files.delete(segment);
+            names.withdraw(segment);
         } else {
             rows.addAndGet(records - blank);
             written.incrementAndGet();

@@ -97,6 +97,7 @@ class CsvCommandIT {
     @Test
     void aSearchReplacesItsOwnOutputAndNothingElse() {
         csv("search", "--pattern", "Saw").exits(0);
+        assertThat(csv("search", "--pattern", "-high").exits(0).out()).startsWith("0 matching rows");
         assertThat(csv("search", "--pattern", "e").exits(0).out()).startsWith("3 matching rows");
         assertThat(bench.read("matches.csv")).isEqualTo(bench.read("products.csv"));
         assertThat(csv("search", "--pattern", "e", "--output", "/dev/stdout")

@@ -58,7 +58,7 @@ record Toolkit(Path folder) {
                             Progress.SILENT)
                     .run(manifest(), segments());
         }
-        return segments().finished();
+        return segments().finished(Progress.SILENT);
     }
 
     String search(String pattern) throws IOException {

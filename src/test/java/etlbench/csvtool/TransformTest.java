@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import etlbench.csvtool.Transform.Format;
+import etlbench.progress.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +117,7 @@ class TransformTest {
         toolkit.write(HEADER + "a,1,1,t\nc,1,1,t\n" + row + "\n");
         assertThatThrownBy(() -> toolkit.transform(format, SCHEMA, 10))
                 .hasMessageContainingAll("data.csv line 4: ", problem);
-        assertThatThrownBy(() -> toolkit.segments().finished()).hasMessageContaining("did not finish");
+        assertThatThrownBy(() -> toolkit.segments().finished(Progress.SILENT)).hasMessageContaining("did not finish");
     }
 
     @Test
@@ -145,6 +146,22 @@ class TransformTest {
         Files.setLastModifiedTime(toolkit.file(), modified);
         assertThat(toolkit.view(2)).isEqualTo("2\n3\n");
         assertThat(toolkit.transform(Format.CSV, "", 10).get(0)).hasContent("n\n111\n");
+    }
+
+    @Test
+    void aSegmentThatWasChangedSinceIsNoLongerOurs() throws IOException {
+        List<Path> segments = toolkit.write("n\n1\n2\n").transform(Format.CSV, "", 1);
+        Files.writeString(segments.get(0), "mine");
+        Files.setLastModifiedTime(segments.get(0), FileTime.fromMillis(System.currentTimeMillis() + 2000));
+        assertThat(toolkit.segments().remove()).isOne();
+        assertThat(segments.get(0)).hasContent("mine");
+    }
+
+    @Test
+    void segmentsThatAreAllGoneAreNoFinishedLoad() throws IOException {
+        assertThat(toolkit.write("a,b\n,\n").transform(Format.CSV, "", 1)).isEmpty();
+        Files.delete(toolkit.write("a,b\n,\n1,2\n").transform(Format.CSV, "", 1).get(0));
+        assertThatThrownBy(() -> toolkit.segments().finished(Progress.SILENT)).hasMessageContaining("are gone");
     }
 
     @Test
