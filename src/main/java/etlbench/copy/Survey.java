@@ -135,21 +135,19 @@ record Survey(
         if (some.isEmpty()) {
             return Set.of();
         }
-        // Most have no pages at all, which is much quicker to ask.
+        // Most are heaps with no pages at all, which is much quicker to ask.
         Set<Long> stored = Set.copyOf(target.soon(
                         "",
-                        "SELECT t FROM unnest("
+                        "SELECT oid FROM pg_class WHERE oid = ANY ("
                                 + Sql.oids(some.stream()
                                         .map(pair -> pair.copy().oid())
-                                        .toList()) + ") t WHERE pg_relation_size(t) > 0",
+                                        .toList())
+                                + ") AND (pg_relation_size(oid) > 0 OR relam <> (SELECT oid FROM pg_am WHERE amname = 'heap'))",
                         row -> row.getLong(1))
                 .get());
         return withRows(
                 target,
-                some.stream()
-                        .filter(pair -> pair.copy().partitioned()
-                                || stored.contains(pair.copy().oid()))
-                        .toList(),
+                some.stream().filter(pair -> stored.contains(pair.copy().oid())).toList(),
                 pair -> pair.copy().from());
     }
 
