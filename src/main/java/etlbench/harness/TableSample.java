@@ -59,8 +59,10 @@ public final class TableSample implements AutoCloseable {
         long estimate = from.number("SELECT sum(greatest(reltuples, 0))::int8 FROM pg_class WHERE oid = ANY ("
                 + Sql.oids(table.heaps().stream().map(Table.Heap::oid).toList()) + ")");
         // The loop runs again only where the statistics promised more rows than the pages held.
-        for (double percent = 100 * MARGIN * rows / Math.max(1, estimate); ; percent *= 4) {
-            String sample = table.from() + " TABLESAMPLE SYSTEM (" + Math.min(100, percent) + ") LIMIT " + rows;
+        double percent = 100 * MARGIN * rows / Math.max(1, estimate);
+        while (true) {
+            String sample =
+                    table.from() + " TABLESAMPLE SYSTEM (" + Math.min(100, percent) + ") REPEATABLE (1) LIMIT " + rows;
             AtomicLong sent = new AtomicLong();
             long copied = CopyWriter.write(
                     to,
@@ -72,6 +74,8 @@ public final class TableSample implements AutoCloseable {
                 return copied;
             }
             to.execute("TRUNCATE " + table.from());
+            // Only by what was missing: the limit would cut a much larger share off near the table's start.
+            percent *= MARGIN * Math.min(16, (double) rows / Math.max(1, copied));
         }
     }
 
