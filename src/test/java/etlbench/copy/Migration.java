@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import etlbench.failure.Failure;
 import etlbench.local.Cluster;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Endpoints;
 import etlbench.progress.Progress;
 import etlbench.testing.TestDatabase;
@@ -19,7 +20,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Copies between two test databases, in this process and in tiny ranges, so that small tables are split. */
 final class Migration {
@@ -39,8 +39,6 @@ final class Migration {
     OptionalLong rate = OptionalLong.empty();
     final List<String> notes = new CopyOnWriteArrayList<>();
 
-    private @Nullable TestDatabase inspectable;
-
     private static final class Killed extends RuntimeException {}
 
     Migration() {
@@ -50,13 +48,21 @@ final class Migration {
     Migration(TestDatabase source, TestDatabase target) {
         this.source = source;
         this.target = target;
-        if (PAGES_EVERYWHERE
-                && source.endpoint().user().equals(Cluster.USER)
-                && source.text("SELECT pg_is_in_recovery()").equals("f")) {
-            Stream.of(source, target.as(Cluster.USER))
-                    .forEach(side -> side.execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog"));
-            inspectable = source;
+        allowPages();
+    }
+
+    /** Both sides get the extension, so that their dumps stay alike. A standby, an ordinary role or a wrong address cannot. */
+    private boolean allowPages() {
+        try {
+            if (PAGES_EVERYWHERE && source.endpoint().user().equals(Cluster.USER)) {
+                Stream.of(source, target.as(Cluster.USER))
+                        .forEach(side -> side.execute("CREATE EXTENSION IF NOT EXISTS pageinspect SCHEMA pg_catalog"));
+                return true;
+            }
+        } catch (DatabaseFailure e) {
+            return false;
         }
+        return false;
     }
 
     Migration both(String sql) {
@@ -113,7 +119,7 @@ final class Migration {
 
     /** With {@code -Dreader=pages}, every test whose source allows it reads pages, of tables that were just vacuumed. */
     private CopyRequest.Reader chosenReader() {
-        if (!source.equals(inspectable) || reader == CopyRequest.Reader.PAGES) {
+        if (reader == CopyRequest.Reader.PAGES || !allowPages()) {
             return reader;
         }
         source.texts(
