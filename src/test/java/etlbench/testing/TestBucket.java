@@ -62,7 +62,10 @@ public record TestBucket(String name) {
                 throw new UncheckedIOException(e);
             }
             Await.until("S3Proxy listens", Server::listens);
-            return settings().build();
+            // An upload fails on each kept connection that the server has closed.
+            return settings()
+                    .overrideConfiguration(client -> client.retryStrategy(retries -> retries.maxAttempts(10)))
+                    .build();
         }
 
         static S3ClientBuilder settings() {

@@ -39,9 +39,7 @@ class S3IT {
 
     @Test
     void aPrefixOfManyPagesLoadsOnce() {
-        IntStream.rangeClosed(1, 1050)
-                .parallel()
-                .forEach(id -> bucket.put("day/" + id + " é.csv", ("id\n" + id).getBytes(UTF_8)));
+        IntStream.rangeClosed(1, 1050).forEach(id -> bucket.put("day/" + id + " é.csv", ("id\n" + id).getBytes(UTF_8)));
         bucket.put("day/_SUCCESS", new byte[] {1}).put("daytime/1.csv", "id\n0".getBytes(UTF_8));
         String prefix = "s3://" + bucket.name() + "/day";
 
