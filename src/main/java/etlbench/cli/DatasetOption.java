@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import etlbench.dataset.Dataset;
 import etlbench.dataset.Datasets;
-import etlbench.files.Folders;
+import etlbench.files.Home;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +28,6 @@ final class DatasetOption {
     }
 
     static Dataset named(String dataset) {
-        return Datasets.named(dataset, List.of(Path.of("data"), Folders.home().resolve("data")));
+        return Datasets.named(dataset, List.of(Path.of("data"), Home.data()));
     }
 }

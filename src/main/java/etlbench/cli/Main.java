@@ -96,11 +96,18 @@ public final class Main {
         System.exit(exitCode);
     }
 
-    /** The launcher asks for this when it had no archive to start from.  */
+    /** For the manual page and the completion. A run reads only the command that it needs. */
+    static CommandLine withEveryCommand() {
+        CommandLine commandLine = new CommandLine(new Main());
+        COMMANDS.forEach(name -> commandLine.addSubcommand(name, command(name, new String[0])));
+        return commandLine;
+    }
+
+    /** The launcher asks for this when it had no archive to start from. */
     private static void archiveClasses() {
         String file = System.getProperty("bench.archive");
         if (file != null) {
-            new ClassArchive(Path.of(file)).create(System.getProperty("java.class.path"));
+            new ClassArchive(Path.of(file)).createFromThisRun();
         }
     }
 

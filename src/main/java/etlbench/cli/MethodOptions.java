@@ -1,6 +1,6 @@
 package etlbench.cli;
 
-import etlbench.files.Folders;
+import etlbench.files.Home;
 import etlbench.method.Methods;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +13,7 @@ final class MethodOptions {
     private List<Path> folders = new ArrayList<>();
 
     Methods discover() {
-        List<Path> all = new ArrayList<>(List.of(Folders.home().resolve("methods")));
+        List<Path> all = new ArrayList<>(List.of(Home.methods()));
         all.addAll(folders);
         return new Methods(all);
     }

@@ -23,11 +23,6 @@ import java.util.stream.Stream;
 public final class Folders {
     private Folders() {}
 
-    /** The folder with {@code methods/} and {@code data/}, which the launcher names. */
-    public static Path home() {
-        return Path.of(System.getProperty("bench.home", "")).toAbsolutePath();
-    }
-
     /** The user's cache: builds, class archives and local servers. */
     public static Path cache() {
         String configured = requireNonNullElse(System.getenv("XDG_CACHE_HOME"), "");

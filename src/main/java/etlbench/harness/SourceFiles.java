@@ -3,7 +3,7 @@ package etlbench.harness;
 import static etlbench.postgres.Sql.identifiers;
 
 import etlbench.failure.Failure;
-import etlbench.files.Folders;
+import etlbench.files.Home;
 import etlbench.files.TemporaryFolder;
 import etlbench.method.Job;
 import etlbench.method.Method;
@@ -75,7 +75,7 @@ final class SourceFiles implements AutoCloseable {
 
     /** Users' Parquet and HDF5 files come from pyarrow and pandas, so these do too. The script is built as a plugin is. */
     private void writeWithPython(Job job) {
-        Method writer = new Methods(List.of(Folders.home().resolve("methods/common/write_file"))).named("write_file");
+        Method writer = new Methods(List.of(Home.methods().resolve("common/write_file"))).named("write_file");
         writer.obstacle(0).ifPresent(obstacle -> {
             throw Failure.refused("--from " + input + " " + obstacle + ".");
         });

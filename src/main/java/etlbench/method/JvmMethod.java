@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.files.Folders;
+import etlbench.files.Home;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Fingerprint;
 import java.io.File;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -103,7 +103,7 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     static List<String> java(String family, String classPath, List<String> options) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("@" + ownJar().resolveSibling("classes/jvm/" + family + ".options"));
+        command.add("@" + Home.jvmOptions(family));
         command.addAll(options);
         command.addAll(List.of("-Duser.home=" + System.getProperty("user.home"), "-cp", classPath));
         return command;
@@ -118,9 +118,11 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     }
 
     private List<Path> classPath() {
-        List<Path> classPath = new ArrayList<>(List.of(ownJar()));
-        classPath.addAll(Folders.files(
-                List.of(ownJar().resolveSibling(readsFiles() ? "lib/files" : "lib/engine/postgresql.jar"))));
+        List<Path> classPath = new ArrayList<>(List.of(Home.jar()));
+        classPath.addAll(
+                readsFiles()
+                        ? Home.fileLibraries()
+                        : List.of(Home.engineLibraries().resolve("postgresql.jar")));
         classPath.addAll(jars);
         return classPath;
     }
@@ -132,13 +134,5 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
                 + classPath().stream().map(jar -> jar.toFile().lastModified()).toList();
         String place = Fingerprint.of(name() + input + classPath());
         return Folders.cache().resolve("classes").resolve(place).resolve(Fingerprint.of(state) + ".jsa");
-    }
-
-    private static Path ownJar() {
-        return Path.of(URI.create(JvmMethod.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toString()));
     }
 }

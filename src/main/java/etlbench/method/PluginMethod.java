@@ -1,5 +1,6 @@
 package etlbench.method;
 
+import etlbench.files.Home;
 import etlbench.postgres.Programs;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +56,9 @@ record PluginMethod(PluginFolder folder, Manifest manifest) implements Method {
         ProcessBuilder builder =
                 new ProcessBuilder(command).directory(folder.path().toFile());
         builder.environment().put("BUILD_DIR", folder.buildFolder().toString());
+        builder.environment().put("BENCH_JAR", Home.jar().toString());
+        builder.environment()
+                .put("BENCH_ENGINE_LIBRARIES", Home.engineLibraries().toString());
         return builder;
     }
 }

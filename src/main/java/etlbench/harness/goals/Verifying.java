@@ -1,6 +1,6 @@
 package etlbench.harness.goals;
 
-import etlbench.files.Folders;
+import etlbench.files.Home;
 import etlbench.harness.process.Contest;
 import etlbench.postgres.Endpoints;
 import java.nio.file.Path;
@@ -19,11 +19,7 @@ record Verifying(Endpoints databases, String table) implements Contest {
         commands.put(
                 RIVAL,
                 new ProcessBuilder(
-                        "sh",
-                        Folders.home()
-                                .resolve("methods/common/verify-as-text.sh")
-                                .toString(),
-                        table));
+                        "sh", Home.methods().resolve("common/verify-as-text.sh").toString(), table));
         commands.values().forEach(command -> command.environment().putAll(databases.variables()));
         return commands;
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.files.Folders;
+import etlbench.files.Home;
 import etlbench.files.TemporaryFolder;
 import etlbench.harness.process.Contest;
 import etlbench.harness.process.Measurement;
@@ -94,7 +95,7 @@ public final class JobBenchmark implements AutoCloseable {
     }
 
     static Path rivals() {
-        return Folders.home().resolve("methods/job_rivals");
+        return Home.methods().resolve("job_rivals");
     }
 
     /** Installs the rivals on first use, and whenever their versions have changed. */

@@ -1,6 +1,6 @@
 package etlbench.harness.process;
 
-import etlbench.files.Folders;
+import etlbench.files.Home;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,8 +18,9 @@ public interface Contest {
     boolean isRight(Path folder) throws IOException;
 
     static ProcessBuilder bench(String... arguments) {
-        ProcessBuilder command =
-                new ProcessBuilder(Folders.home().resolve("bench").toString());
+        ProcessBuilder command = new ProcessBuilder(Home.launcher().toString());
+        // Nothing outlives a measured command, so the untimed first run must finish its class archive.
+        command.environment().put("BENCH_CLASS_ARCHIVE", "wait");
         command.command().addAll(List.of(arguments));
         return command;
     }
