@@ -90,7 +90,7 @@ final class Attempt implements AutoCloseable {
             }
         }
         if (fills || !request.overwrite()) {
-            targets.forEach(target -> setting.history(target).read(control));
+            targets.forEach(target -> setting.history(target).read(control, request.label()));
         }
         setKeysAside = fills || (request.overwrite() && !careful);
         if (fills) {

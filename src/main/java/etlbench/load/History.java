@@ -19,9 +19,10 @@ final class History {
     private static final String DEFINITION = """
             SELECT pg_catalog.pg_advisory_xact_lock(%2$d);
             CREATE TABLE IF NOT EXISTS %1$s (
-                relation regclass, bytes bigint, checksum text, part text, file text NOT NULL, stamp text NOT NULL,
+                relation regclass, bytes bigint, checksum text, part text COLLATE "C", file text NOT NULL, stamp text NOT NULL,
                 rows bigint NOT NULL, rejected bigint NOT NULL, loaded_at timestamptz NOT NULL, storage oid[] NOT NULL,
-                format_version integer NOT NULL, PRIMARY KEY (relation, bytes, checksum, part));
+                format_version integer NOT NULL, PRIMARY KEY (relation, part, bytes, checksum),
+                UNIQUE (relation, loaded_at, part, checksum));
             COMMENT ON TABLE %1$s IS 'The files that bench load has put into the tables of this schema.'""";
     private static final String STORAGE = """
             ARRAY(SELECT node FROM (SELECT %1$d::oid UNION SELECT relid FROM pg_catalog.pg_partition_tree(%1$d::oid)) member(oid),
@@ -52,8 +53,11 @@ final class History {
         }
     }
 
-    /** Reads the entries. If the table has been emptied since, they are void, and are deleted. */
-    void read(Session session) {
+    /**
+     * Reads the entries under a label. If the table has been emptied since, all are void, and are deleted. Both queries have an index,
+     * because an S3 job comes here once for each file.
+     */
+    void read(Session session, String label) {
         if (!exists) {
             return;
         }
@@ -62,7 +66,7 @@ final class History {
         }
         session.each(
                 "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version FROM " + ours()
-                        + " ORDER BY loaded_at",
+                        + " AND starts_with(part, " + literal(label) + ") ORDER BY loaded_at",
                 row -> {
                     if (row.getInt(8) != FORMAT_VERSION) {
                         throw Failure.refused(

@@ -53,7 +53,10 @@ public final class S3Job {
                 DownloadFolder downloads = new DownloadFolder(bucket, job.downloads())) {
             List<String> unfinished = lists.inProgress();
             for (int from = 0; from < unfinished.size(); from += job.batchSize()) {
-                work(unfinished.stream().skip(from).limit(job.batchSize()).toList(), lists, downloads);
+                work(
+                        unfinished.subList(from, from + Math.min(job.batchSize(), unfinished.size() - from)),
+                        lists,
+                        downloads);
             }
             for (List<String> batch = lists.upcoming(job.batchSize());
                     !batch.isEmpty();

@@ -29,6 +29,10 @@ final class WorkLists implements AutoCloseable {
     private final FileChannel lock;
     private final Set<String> inProgress;
     private final Set<String> done;
+    // Keys that have moved on, and are still written in todo.
+    private final Set<String> taken = new HashSet<>();
+    private Set<String> waiting = new LinkedHashSet<>();
+    private int staleInWip;
 
     WorkLists(Path folder) throws IOException {
         todo = folder.resolve("todo");
@@ -43,7 +47,8 @@ final class WorkLists implements AutoCloseable {
         }
         inProgress = keys(wip).collect(Collectors.toCollection(LinkedHashSet::new));
         done = keys(completed).collect(Collectors.toCollection(HashSet::new));
-        leaveTodo(inProgress);
+        taken.addAll(inProgress);
+        rewriteTodo();
     }
 
     /** The keys in {@code wip}. */
@@ -51,33 +56,55 @@ final class WorkLists implements AutoCloseable {
         return List.copyOf(inProgress);
     }
 
-    /** The first keys in {@code todo}, which is read anew each time, since keys may be added while a job runs. */
-    List<String> upcoming(int count) throws IOException {
-        return keys(todo).distinct().limit(count).toList();
+    /** The next keys of {@code todo}. */
+    List<String> upcoming(int count) {
+        return waiting.stream().limit(count).toList();
     }
 
     void begin(List<String> keys) throws IOException {
+        keys.forEach(waiting::remove);
         inProgress.addAll(keys);
-        write(wip, inProgress.stream());
-        leaveTodo(Set.copyOf(keys));
+        append(wip, keys);
+        taken.addAll(keys);
+        if (isDue(taken.size(), waiting.size())) {
+            rewriteTodo();
+        }
     }
 
     void complete(String key) throws IOException {
         if (done.add(key)) {
-            try (RandomAccessFile list = new RandomAccessFile(completed.toFile(), "rw")) {
-                list.seek(Math.max(0, list.length() - 1));
-                int last = list.read();
-                list.write(((last < 0 || last == '\n' ? "" : "\n") + key + "\n").getBytes(UTF_8));
-            }
+            append(completed, List.of(key));
         }
         inProgress.remove(key);
-        write(wip, inProgress.stream());
+        if (isDue(++staleInWip, inProgress.size())) {
+            rewriteWip();
+        }
     }
 
-    /** Comments and blank lines stay. */
-    private void leaveTodo(Set<String> keys) throws IOException {
-        if (!keys.isEmpty()) {
-            write(todo, lines(todo).filter(line -> !keys.contains(line.strip())));
+    /** To rewrite a long list for each key would take time in the square of its length. */
+    private static boolean isDue(int stale, int left) {
+        return stale * 100L >= left;
+    }
+
+    /** Comments and blank lines stay. It is read anew, since keys may be added while a job runs. */
+    private void rewriteTodo() throws IOException {
+        if (!taken.isEmpty()) {
+            write(todo, lines(todo).filter(line -> !taken.contains(line.strip())));
+            taken.clear();
+        }
+        waiting = keys(todo).collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private void rewriteWip() {
+        write(wip, inProgress.stream());
+        staleInWip = 0;
+    }
+
+    private static void append(Path file, List<String> keys) throws IOException {
+        try (RandomAccessFile list = new RandomAccessFile(file.toFile(), "rw")) {
+            list.seek(Math.max(0, list.length() - 1));
+            int last = list.read();
+            list.write(((last < 0 || last == '\n' ? "" : "\n") + String.join("\n", keys) + "\n").getBytes(UTF_8));
         }
     }
 
@@ -95,6 +122,11 @@ final class WorkLists implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        lock.close();
+        try (lock) {
+            rewriteTodo();
+            if (staleInWip > 0) {
+                rewriteWip();
+            }
+        }
     }
 }
