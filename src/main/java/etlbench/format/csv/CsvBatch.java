@@ -29,6 +29,7 @@ public final class CsvBatch implements Batch {
     private final int[] columnOfField;
     private final char[] nullText;
     private int @Nullable [] starts;
+    private boolean nullRows;
 
     /** @param wanted the positions of the fields to pass on, ascending */
     public CsvBatch(byte[] bytes, int from, int to, int size, CsvLayout layout, int[] wanted, String nullText) {
@@ -40,6 +41,12 @@ public final class CsvBatch implements Batch {
         this.nullText = nullText.toCharArray();
         this.columnOfField = new int[layout.names().size()];
         Arrays.setAll(columnOfField, field -> Arrays.binarySearch(wanted, field));
+    }
+
+    /** Takes a row of empty fields for a row of NULLs. See {@link NullRows}. */
+    CsvBatch withNullRows() {
+        nullRows = true;
+        return this;
     }
 
     @Override
@@ -154,7 +161,7 @@ public final class CsvBatch implements Batch {
                 // An empty line is no record.
                 return null;
             }
-            if (blank) {
+            if (blank && !(nullRows && count >= columnOfField.length)) {
                 sink.blank();
             } else if (surplus || count < columnOfField.length) {
                 sink.malformed("it has " + Units.count(count, "field") + ", not " + columnOfField.length);

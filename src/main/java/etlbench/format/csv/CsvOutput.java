@@ -3,7 +3,10 @@ package etlbench.format.csv;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /** CSV as PostgreSQL writes it: UTF-8, commas and LF, with nothing for a null and {@code ""} for an empty string. */
 public final class CsvOutput {
@@ -14,5 +17,12 @@ public final class CsvOutput {
                 .lineDelimiter(LineDelimiter.LF)
                 .quoteStrategy(QuoteStrategies.EMPTY)
                 .build(stream);
+    }
+
+    /** One record, such as a header. */
+    public static byte[] line(List<String> fields) throws IOException {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        to(line).writeRecord(fields).close();
+        return line.toByteArray();
     }
 }

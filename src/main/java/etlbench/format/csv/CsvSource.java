@@ -30,6 +30,7 @@ public final class CsvSource implements Source {
     private final DoubleSupplier share;
     private final CsvLayout layout;
     private final boolean quotesAll;
+    private final boolean nullRows;
     private byte[] bytes = new byte[0];
     private int start;
     private int length;
@@ -59,6 +60,7 @@ public final class CsvSource implements Source {
             throw new IOException("it starts with thousands of empty rows");
         }
         start = layout.dataOffset();
+        this.nullRows = NullRows.areKept(bytes, layout);
         int firstEnd = new RecordBoundaries((byte) layout.delimiter())
                 .scan(bytes, start, length, ended, 1)
                 .end();
@@ -95,17 +97,19 @@ public final class CsvSource implements Source {
             fill(Math.max(BATCH_BYTES, length - start));
         }
         RecordBoundaries.Span span = wholeRecords(layout.delimiter());
-        if (span.records() == 0 || layout.names().isEmpty()) {
+        if (layout.names().isEmpty()) {
             return null;
         }
-        records += span.records();
         if (span.unclosedQuote()) {
-            throw new IOException(
-                    "record " + Units.count(records) + " opens a quote that is never closed. Is the file cut short?");
+            throw new IOException("record " + Units.count(records + span.records())
+                    + " opens a quote that is never closed. Is the file cut short?");
         }
-        Batch batch = new CsvBatch(bytes, start, span.end(), span.records(), layout, wanted, options.nullText());
+        CsvBatch batch = nullRows && layout.names().size() == 1
+                ? NullRows.ofOneColumn(bytes, start, span.end(), layout, wanted, options.nullText())
+                : new CsvBatch(bytes, start, span.end(), span.records(), layout, wanted, options.nullText());
         start = span.end();
-        return batch;
+        records += batch.size();
+        return batch.size() == 0 ? null : nullRows ? batch.withNullRows() : batch;
     }
 
     /** Reads on until the buffer holds at least one whole record, or all that is left. */

@@ -2,10 +2,10 @@ package etlbench.job.sql;
 
 import etlbench.progress.Progress;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Where a transfer may commit. A killed job continues from the destination's key alone, so every commit must hold all
@@ -28,28 +28,31 @@ record CommitPlan(long rows, OptionalInt key, String order, boolean binaryKey) {
         if (job.commit() == 0 || job.destination().type() == JobFile.Type.CSV) {
             return ONCE;
         }
-        if (!(source instanceof Database database)) {
-            return new CommitPlan(job.commit(), OptionalInt.empty(), "", true);
+        Database target = (Database) destination;
+        Optional<InsertStart> insert =
+                InsertStart.parse(target.parse(job.destination().data().text()).bind("$1"));
+        if (!(source instanceof Database database)
+                || job.destination().key().isEmpty()
+                || !database.parse(job.source().data().text()).usesKey()) {
+            return insert.isPresent()
+                            && job.destination().pre().stream()
+                                    .anyMatch(step -> insert.get()
+                                            .isEmptiedBy(
+                                                    target.parse(step.text()).uncommented()))
+                    ? new CommitPlan(job.commit(), OptionalInt.empty(), "", true)
+                    : once("The job is not incremental and does not empty its table in pre", progress);
         }
         QueryText query = database.parse(job.source().data().text());
         OptionalInt key = job.source()
                 .key()
-                .map(column -> position(fields, column.text()))
+                .map(column -> query.selected().position(column.text(), fields))
                 .orElse(OptionalInt.empty());
-        boolean binaryKey =
-                key.isEmpty() || PLAIN_KEYS.contains(fields.get(key.getAsInt()).type());
-        if (job.destination().key().isEmpty() || !query.usesKey()) {
-            return new CommitPlan(job.commit(), key, "", binaryKey);
-        }
         if (key.isEmpty()) {
             return once("source.key names no column of the query", progress);
         }
-        Database target = (Database) destination;
         QueryText reached = target.parse(job.destination().key().get().text());
         // A mark that a post step keeps in another table does not move with each commit.
-        if (InsertStart.parse(target.parse(job.destination().data().text()).bind("$1"))
-                .filter(insert -> !reached.names(InsertStart.unquoted(insert.table())))
-                .isPresent()) {
+        if (insert.isEmpty() || !reached.names(InsertStart.unquoted(insert.get().table()))) {
             return once("destination.key does not read the table that the rows go to", progress);
         }
         // A query for a window has the key on both sides, so the destination's is the better witness.
@@ -59,20 +62,14 @@ record CommitPlan(long rows, OptionalInt key, String order, boolean binaryKey) {
         }
         boolean descends = byDestination ? reached.holds(LOWEST) : query.holds(QueryText.BELOW_KEY);
         return new CommitPlan(
-                job.commit(), key, " ORDER BY " + (key.getAsInt() + 1) + (descends ? " DESC" : ""), binaryKey);
+                job.commit(),
+                key,
+                " ORDER BY " + (key.getAsInt() + 1) + (descends ? " DESC" : ""),
+                PLAIN_KEYS.contains(fields.get(key.getAsInt()).type()));
     }
 
     private static CommitPlan once(String reason, Progress progress) {
         progress.note(reason + ", so a killed job could not tell where to continue. All rows go in one transaction.");
         return ONCE;
-    }
-
-    /** The only field that the name can mean. It may be quoted, or have its table in front. */
-    private static OptionalInt position(List<Field> fields, String written) {
-        String name = InsertStart.unquoted(written);
-        int[] found = IntStream.range(0, fields.size())
-                .filter(index -> fields.get(index).name().equalsIgnoreCase(name))
-                .toArray();
-        return found.length == 1 ? OptionalInt.of(found[0]) : OptionalInt.empty();
     }
 }

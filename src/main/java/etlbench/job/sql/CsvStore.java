@@ -7,10 +7,12 @@ import etlbench.failure.Failure;
 import etlbench.files.OutputFile;
 import etlbench.files.TextFiles;
 import etlbench.format.csv.CsvOutput;
+import etlbench.format.csv.NullRows;
 import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,6 +26,7 @@ final class CsvStore implements Store {
     private final @Nullable InputStream input;
     private final @Nullable CsvQuery records;
     private final @Nullable OutputFile output;
+    private boolean hasNullRows;
 
     CsvStore(Path file, Side side, boolean overwrite, Progress progress) {
         this.file = file;
@@ -50,18 +53,33 @@ final class CsvStore implements Store {
     public Intake intake(String data, List<Field> fields) {
         OutputFile destination = requireNonNull(output);
         return new Intake(Wanted.text(fields), rows -> {
+            List<String> names = fields.stream().map(Field::name).toList();
             destination.write(stream -> {
+                // A stream's header cannot wait to see whether a row of NULLs follows.
+                stream.write(destination.isStream() ? NullRows.header(names) : CsvOutput.line(names));
                 try (CsvWriter csv = CsvOutput.to(stream)) {
-                    csv.writeRecord(fields.stream().map(Field::name).toList());
                     while (rows.next()) {
-                        csv.writeRecord(rows.row().values());
+                        List<@Nullable String> values = rows.row().values();
+                        hasNullRows |= values.stream().allMatch(value -> value == null || value.isBlank());
+                        csv.writeRecord(values);
                     }
                 }
             });
             if (!destination.isStream()) {
+                if (hasNullRows) {
+                    destination.write(stream -> copyUnderQuotedHeader(names, stream));
+                }
                 makeDurable();
             }
         });
+    }
+
+    private void copyUnderQuotedHeader(List<String> names, OutputStream stream) throws IOException {
+        try (InputStream written = Files.newInputStream(file)) {
+            written.skipNBytes(CsvOutput.line(names).length);
+            stream.write(NullRows.header(names));
+            written.transferTo(stream);
+        }
     }
 
     /** A source's {@code post} step may delete the rows, so they must be on the disk by then. */

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  * @param rest such as {@code VALUES}
  */
 record InsertStart(String verb, String table, List<String> columns, String rest) {
-    private static final String NAME = "(?:\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|[^\\s\"`().,]++)";
+    static final String NAME = "(?:\"(?:[^\"]|\"\")++\"|`(?:[^`]|``)++`|[^\\s\"`().,]++)";
     private static final Pattern START = Pattern.compile(
             "\\s*([a-z_\\s]+?\\bINTO\\b)\\s*(%1$s(?:\\.%1$s)?)\\s*(?:\\((\\s*%1$s\\s*(?:,\\s*%1$s\\s*)*+)\\))?\\s*([^(]*)"
                     .formatted(NAME),
@@ -46,6 +46,15 @@ record InsertStart(String verb, String table, List<String> columns, String rest)
         return Names.parse(name.startsWith("`") ? name.replace('`', '"') : name)
                 .map(TableName::name)
                 .orElse(name);
+    }
+
+    /** Whether the statement removes every row of this table. */
+    boolean isEmptiedBy(String statement) {
+        String name = "(?:ONLY\\s+)?" + Pattern.quote(table.replaceAll("[\"`]", ""));
+        String emptying =
+                "(?is)(?:.*;)?\\s*(?:(?:TRUNCATE(?:\\s+TABLE)?|DROP\\s+TABLE(?:\\s+IF\\s+EXISTS)?)\\s+(?:[^;]*,\\s*)?%1$s(?:[\\s,;].*)?"
+                        + "|DELETE\\s+FROM\\s+%1$s\\s*(?:;.*)?)";
+        return statement.replaceAll("[\"`]", "").matches(emptying.formatted(name));
     }
 
     boolean isPlain() {

@@ -1,7 +1,11 @@
 package etlbench.job.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import etlbench.failure.Failure;
+import etlbench.format.Values;
+import etlbench.sink.encode.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -21,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A query that streams out of MySQL or MariaDB, with its values spelt as PostgreSQL spells them. */
 final class MysqlQuery implements Store.Query {
     private static final int FETCH_ROWS = 256;
-    private static final String BITS = "bit";
 
     private final MysqlStore store;
     private final String sql;
@@ -44,19 +47,19 @@ final class MysqlQuery implements Store.Query {
 
     private static String type(ResultSetMetaData columns, int column) throws SQLException {
         if (columns.getColumnTypeName(column).equals("BIT")) {
-            return BITS;
+            return Field.BITS;
         }
         return switch (columns.getColumnType(column)) {
-            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> "bytea";
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> Field.BYTES;
             case Types.DECIMAL, Types.REAL, Types.FLOAT, Types.DOUBLE -> "numeric";
-            default -> Field.UNKNOWN;
+            default -> "text";
         };
     }
 
     @Override
     public List<Field> fields() {
         return fields.stream()
-                .map(field -> field.type().equals(BITS) ? new Field(field.name(), "bigint") : field)
+                .map(field -> field.type().equals(Field.BITS) ? new Field(field.name(), "bigint") : field)
                 .toList();
     }
 
@@ -101,18 +104,31 @@ final class MysqlQuery implements Store.Query {
     }
 
     private @Nullable String value(ResultSet row, int column, String from, String to) throws SQLException {
-        if (from.equals("bytea") || from.equals(BITS)) {
+        if (from.equals(Field.BYTES) || from.equals(Field.BITS)) {
             byte[] bytes = row.getBytes(column);
             if (bytes == null) {
                 return null;
             }
-            return from.equals(BITS)
-                    ? new BigInteger(1, bytes).toString()
-                    : "\\x" + HexFormat.of().formatHex(bytes);
+            return from.equals(Field.BITS) ? new BigInteger(1, bytes).toString() : spelt(bytes, column, to);
         }
         String text = texts.get(column - 1).read(row);
         return text != null && from.equals("numeric") && Field.INTEGERS.contains(to)
                 ? new BigDecimal(text).setScale(0, RoundingMode.HALF_UP).toPlainString()
                 : text;
+    }
+
+    /** MySQL's users keep text and UUIDs in binary columns too, and the destination's type says which these are. */
+    private String spelt(byte[] bytes, int column, String to) {
+        if (to.equals(Field.BYTES) || to.equals(Field.UNKNOWN)) {
+            return Texts.of(bytes);
+        }
+        if (to.equals("uuid") && bytes.length == 16) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        if (Values.text(bytes, 0, bytes.length, UTF_8) instanceof String text && text.indexOf('\0') < 0) {
+            return text;
+        }
+        throw Failure.failed(fields.get(column - 1).name() + " holds bytes that are not UTF-8 text, and its column is "
+                + to + ". Make that bytea, or select HEX() or CONVERT(... USING latin1).");
     }
 }

@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -111,9 +112,37 @@ final class MysqlStore implements Database {
 
     @Override
     public List<String> columns(String table) {
-        return new MysqlQuery(this, "SELECT * FROM " + table)
-                .fields().stream()
-                        .map(field -> "`" + field.name().replace("`", "``") + "`")
+        return described(table).stream()
+                .map(column -> "`" + column.name().replace("`", "``") + "`")
+                .toList();
+    }
+
+    /** A table's visible columns. Unlike a SELECT, this needs no right beyond INSERT. */
+    private List<Field> described(String table) {
+        return call(open -> {
+            List<Field> columns = new ArrayList<>();
+            try (Statement statement = open.createStatement();
+                    ResultSet rows = statement.executeQuery("SHOW COLUMNS FROM " + table)) {
+                while (rows.next()) {
+                    String type = rows.getString("Type").replaceFirst("(?s)\\W.*", "");
+                    if (!rows.getString("Extra").contains("INVISIBLE")) {
+                        columns.add(new Field(
+                                rows.getString("Field"), type.matches(".*(binary|blob)") ? Field.BYTES : type));
+                    }
+                }
+            }
+            return columns;
+        });
+    }
+
+    private List<Field> filledBy(InsertStart insert) {
+        List<Field> all = described(insert.table());
+        return insert.columns().isEmpty()
+                ? all
+                : insert.columns().stream()
+                        .map(InsertStart::unquoted)
+                        .flatMap(name ->
+                                all.stream().filter(column -> column.name().equalsIgnoreCase(name)))
                         .toList();
     }
 
@@ -135,12 +164,13 @@ final class MysqlStore implements Database {
 
     @Override
     public Intake intake(String data, List<Field> fields) {
-        Inserts inserts = new Inserts(
-                parse(data).bind("$1"),
-                fields.size(),
-                (statement, parameter, field, text) -> statement.setObject(
-                        parameter,
-                        text == null ? null : value(text, fields.get(field).type())));
+        String start = parse(data).bind("$1");
+        boolean untyped = fields.stream().anyMatch(field -> field.type().equals(Field.UNKNOWN));
+        List<Field> columns = InsertStart.parse(start)
+                .filter(insert -> untyped)
+                .map(this::filledBy)
+                .orElse(List.of());
+        Inserts inserts = new Inserts(start, fields.size(), new MysqlValues(fields, columns));
         return new Intake(
                 Wanted.text(fields),
                 rows -> call(open -> {
@@ -159,17 +189,6 @@ final class MysqlStore implements Database {
     private static boolean isInTransaction(Connection open) throws SQLException {
         int status = open.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus();
         return (status & ServerStatus.IN_TRANSACTION) != 0;
-    }
-
-    private static Object value(String text, String type) {
-        return switch (type) {
-            case "boolean" -> text.equals("t");
-            case "bytea" -> HexFormat.of().parseHex(text, 2, text.length());
-            case Field.INSTANT -> text.replace("+00", "");
-            // As text, 1 would go into a BIT column as the character.
-            case "smallint", "integer", "bigint" -> Long.valueOf(text);
-            default -> text;
-        };
     }
 
     @Override

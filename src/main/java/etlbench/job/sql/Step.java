@@ -4,6 +4,7 @@ import etlbench.failure.Failure;
 import etlbench.settings.Setting;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A statement or a file name in a job, which takes the blame when its work fails. */
 record Step(Setting setting) {
@@ -11,7 +12,7 @@ record Step(Setting setting) {
 
     /** A failure whose step is already named. */
     private static final class Blamed extends Failure {
-        Blamed(String message, Failure cause) {
+        Blamed(String message, @Nullable Failure cause) {
             super(Category.FAILED, message, cause);
         }
     }
@@ -31,7 +32,11 @@ record Step(Setting setting) {
         } catch (Blamed byAnother) {
             throw byAnother;
         } catch (Failure failure) {
-            throw new Blamed(setting + " failed: " + failure.getMessage() + "\n  " + excerpt(), failure);
+            String reason = new Secrets(text()).hiddenIn(failure.getMessage());
+            // --verbose would print the cause as it is.
+            throw new Blamed(
+                    setting + " failed: " + reason + "\n  " + excerpt(),
+                    reason.equals(failure.getMessage()) ? failure : null);
         }
     }
 
@@ -43,7 +48,7 @@ record Step(Setting setting) {
     }
 
     private String excerpt() {
-        String line = text().strip().replaceAll("\\s+", " ").replaceFirst("(?i)(password|identified|://).*", "$1 ...");
+        String line = new Secrets(text()).shown();
         return line.length() > SHOWN_CHARACTERS ? line.substring(0, SHOWN_CHARACTERS) + " ..." : line;
     }
 }

@@ -93,6 +93,35 @@ class CsvJobIT {
         assertThat(folder).isDirectoryNotContaining("glob:**/.rows*");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"words", "words, id"})
+    void rowsOfNullsSurviveTheWayOutAndIn(String columns) {
+        database.execute("""
+   CREATE TABLE original AS SELECT %s FROM (VALUES (NULL, NULL), (E'a\\n\\nb', 1), (' ', NULL), ('', NULL), (NULL, NULL)) v(words, id);
+   INSERT INTO original SELECT CASE WHEN g %% 3 = 0 THEN repeat('x', 400) END FROM generate_series(1, 20000) g;
+   CREATE TABLE returned (LIKE original)""".formatted(columns));
+        JobText.write(folder, "", end(conn(database), "TABLE original", ""), end(CSV, "rows.csv", ""));
+        new Bench(folder).run("job", "job.conf").exits(0);
+        load("INSERT INTO returned VALUES");
+        assertThat(database.rows("returned")).hasSize(20005).isEqualTo(database.rows("original"));
+    }
+
+    @Test
+    void aSpreadsheetsEmptyRowsAreNoRows() {
+        database.execute("CREATE TABLE t (a int, b int)");
+        Folders.replace(folder.resolve("rows.csv"), "a,b\n,\n1,2\n\n,\n");
+        load("INSERT INTO t VALUES");
+        assertThat(database.rows("t")).containsExactly("(1,2)");
+    }
+
+    @Test
+    void aStoppedImportLeavesNoRowsToRepeat() {
+        database.execute("CREATE TABLE t (id int CHECK (id > 0))");
+        Folders.replace(folder.resolve("rows.csv"), "id\n" + "1\n".repeat(30000) + "0\n");
+        assertThatThrownBy(() -> load("INSERT INTO t VALUES")).hasMessageContaining("check constraint");
+        assertThat(database.rows("t")).isEmpty();
+    }
+
     private void load(String insert) {
         JobText.run(JobText.write(
                 folder,

@@ -11,8 +11,11 @@ import etlbench.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MysqlJobIT {
     private final TestMariaDb maria = TestMariaDb.create();
@@ -75,7 +78,7 @@ class MysqlJobIT {
         JobText.write(folder, "", end(mysql, "SELECT * FROM t", ""), end(JobText.CSV, "t.csv", ""));
         bench.run("job", "job.conf").exits(0);
         assertThat(bench.read("t.csv")).isEqualTo("""
-                at,span,whole
+                "at","span","whole"
                 2024-03-31 02:30:00.012,-100:00:01.050,0000-00-00 00:00:00
                 2024-03-31 02:30:00.013,00:00:00.001,2024-03-31 02:00:00
                 ,,
@@ -160,6 +163,55 @@ class MysqlJobIT {
                 .isRefusal("Cannot connect to the source", "Access denied");
         bench.with("MYSQL_PWD", TestMariaDb.PASSWORD).run("job", "job.conf").exits(0);
         assertThat(bench.read("orders.csv")).isEqualTo("id,total\n1,9.50\n2,\n");
+    }
+
+    @Test
+    void bytesArriveAsWhatTheirColumnHolds() {
+        maria.execute(
+                "CREATE TABLE t (a varbinary(9), b blob, c binary(16), d blob); INSERT INTO t VALUES ('é', '[1]', repeat(x'ab', 16), x'00ff')");
+        postgres.execute("CREATE TABLE t (a text, b jsonb, c uuid, d bytea)");
+        move(mysql, "SELECT * FROM t", JobText.conn(postgres), "INSERT INTO t VALUES");
+        assertThat(postgres.text("SELECT concat_ws(' ', a, b, c, d) FROM t"))
+                .isEqualTo("é [1] abababab-abab-abab-abab-abababababab \\x00ff");
+        assertThatThrownBy(() -> move(mysql, "SELECT d FROM t", JobText.conn(postgres), "INSERT INTO t VALUES"))
+                .hasMessageContaining("d holds bytes that are not UTF-8");
+    }
+
+    @Test
+    void bytesAndBitsSurviveACsvFile() {
+        maria.execute(
+                "CREATE TABLE t (a text, b blob, c bit(64)); CREATE TABLE back LIKE t; INSERT INTO t VALUES (x'5c783431', x'00ff', ~0), ('', '', 5)");
+        JobText.write(folder, "", end(mysql, "SELECT c, b, a FROM t", ""), end(JobText.CSV, "t.csv", ""));
+        new Bench(folder).run("job", "job.conf").exits(0);
+        move(JobText.CSV, folder.resolve("t.csv").toString(), mysql, "INSERT INTO back VALUES");
+        assertThat(maria.text("SELECT group_concat(concat_ws(' ', a, hex(b), hex(c)) ORDER BY c) FROM back"))
+                .isEqualTo("  5,\\x41 00FF FFFFFFFFFFFFFFFF");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+  true  | CREATE USER bob IDENTIFED BY 'hunter2 swordfish'
+  true  | CREATE USER bob IDENTIFIED "hunter2"
+  true  | CREATE USER bob IDENTIFIED BY 'it's hunter2'
+  true  | CREATE USR a_name_so_long_that_the_server_cuts_its_echo_shortly IDENTIFIED BY 'hunter2swordfish'
+  false | ALTER ROLE bob PASWORD 'hunter2'
+  false | ALTER ROLE bob PASSWORD Hunter2
+  false | ALTER ROLE bob PASSWORD 'hunter2 swordfish
+  false | ALTER ROLE bob PASSWORD $$hunter2
+  false | CREATE SUBSCRIPTION s CONNECTION 'password=sword hunter2' PUBLICATION p WITH (connect = false)
+  """)
+    void noErrorRepeatsAPassword(boolean inMysql, String statement) {
+        String conn = inMysql ? mysql : JobText.conn(postgres);
+        Path job = JobText.write(
+                folder,
+                "",
+                end(conn, "SELECT 1", "pre: (" + JobText.quoted(statement) + ");"),
+                end(conn, "INSERT INTO t VALUES", ""));
+        assertThatThrownBy(() -> JobText.run(job))
+                .hasMessageContaining("source.pre[1] failed")
+                .satisfies(failure -> assertThat(Throwables.getStackTrace(failure))
+                        .doesNotContainIgnoringCase("hunt")
+                        .doesNotContain("swordf"));
     }
 
     private void move(String from, String query, String to, String insert) {

@@ -105,6 +105,42 @@ class ResumeJobIT {
         assertThat(JobText.run(job) + other.join()).isEqualTo(500);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+  SELECT 1                                    | 0
+  DELETE FROM t WHERE k < 0                   | 0
+  TRUNCATE other.t                            | 0
+  SELECT 1 /* ; TRUNCATE t */                 | 0
+  truncate table other.t, "t" RESTART IDENTITY | 400
+  SELECT 1; DELETE FROM t;                    | 400
+  """)
+    void aJobWithNoKeyCommitsOnTheWayOnlyIfItEmptiesItsTable(String pre, int committed) {
+        target.execute("CREATE TABLE t (k int CONSTRAINT stop CHECK (k < 450)); CREATE SCHEMA other CREATE TABLE t ()");
+        Path job = JobText.write(
+                folder,
+                "commit = 100;",
+                end(conn(source), "SELECT generate_series(1, 500)", ""),
+                end(conn(target), "INSERT INTO t VALUES", "pre: (" + JobText.quoted(pre) + ");"));
+        assertThatThrownBy(() -> JobText.run(job)).hasMessageContaining("\"stop\"");
+        assertThat(target.rows("t")).hasSize(committed);
+        target.execute("ALTER TABLE t DROP CONSTRAINT stop");
+        JobText.run(job);
+        assertThat(target.rows("t")).hasSize(500);
+    }
+
+    @Test
+    void aQualifiedKeyIsNotTakenForAnotherTablesColumn() {
+        target.execute("CREATE TABLE t (k int CONSTRAINT stop CHECK (k <> 250), v int)");
+        Path job = job(
+                "SELECT o.id AS k, c.id FROM generate_series(1, 500) o(id), LATERAL (SELECT -o.id id) c WHERE o.id > $1",
+                "key = \"o.id\";",
+                "SELECT max(k) FROM t");
+        assertThatThrownBy(() -> JobText.run(job)).hasMessageContaining("\"stop\"");
+        target.execute("ALTER TABLE t DROP CONSTRAINT stop");
+        assertThat(JobText.run(job)).isEqualTo(300);
+        assertThat(target.number("SELECT count(DISTINCT k) FROM t")).isEqualTo(500);
+    }
+
     private Path job(String query, String sourceKey, String destinationKey) {
         return job(query, sourceKey, destinationKey, "");
     }
