@@ -34,7 +34,7 @@ abstract class CsvParsingCommand extends CsvReadingCommand {
             description = "Rows in a segment. Default: 10000; for DynamoDB, 25 at most.")
     int segmentRows = Transform.DEFAULT_SEGMENT_ROWS;
 
-    @Option(names = "--overwrite", description = "Replace output files that bench did not write.")
+    @Option(names = "--overwrite", description = "Replace output that bench did not write, and keep no copy.")
     boolean overwrite;
 
     Schema schema() {

@@ -4,6 +4,7 @@ import etlbench.csvtool.CsvInput;
 import etlbench.csvtool.Schema;
 import etlbench.csvtool.Search;
 import etlbench.failure.Failure;
+import etlbench.files.KeptAside;
 import etlbench.files.OutputFile;
 import etlbench.progress.Units;
 import java.io.IOException;
@@ -36,6 +37,9 @@ final class CsvSearchCommand extends CsvParsingCommand {
                 throw Failure.refused("--output is the file that is searched. Name another.");
             }
             Search search = new Search(csv, schema, pattern, Terminal.STDERR);
+            if (!overwrite && search.couldHaveWritten(output) && OutputFile.isAnothers(output)) {
+                KeptAside.move(output, Terminal.STDERR);
+            }
             OutputFile result = new OutputFile(output, overwrite);
             result.write(stream -> matches = search.run(stream, batchSize));
             return result.isStream() ? "" : Units.count(matches, "matching row") + ": " + output + "\n";

@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 
 /** A CSV file that is open for reading at any place, and from any thread. */
 public final class CsvInput implements AutoCloseable {
-    private static final int HEAD_BYTES = 64 * 1024;
+    static final int HEAD_BYTES = 64 * 1024;
 
     private final Path file;
     private final boolean header;

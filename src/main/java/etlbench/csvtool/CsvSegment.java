@@ -2,10 +2,8 @@ package etlbench.csvtool;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import etlbench.format.csv.CsvOutput;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as CSV. */
@@ -18,12 +16,6 @@ final class CsvSegment implements SegmentWriter {
     CsvSegment(OutputStream stream, int width) {
         this.stream = stream;
         this.width = width;
-    }
-
-    static byte[] header(List<String> names) throws IOException {
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        CsvOutput.to(line).writeRecord(names).close();
-        return line.toByteArray();
     }
 
     @Override

@@ -1,11 +1,14 @@
 package etlbench.csvtool;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import etlbench.failure.Failure;
 import etlbench.files.Folders;
+import etlbench.files.KeptAside;
 import etlbench.postgres.Fingerprint;
 import etlbench.progress.Progress;
 import etlbench.progress.Units;
@@ -33,10 +36,14 @@ public final class Manifest {
 
     private final Path input;
     private final Path file;
+    // The format is ScaleETL's, so a file beside it tells whether bench wrote this one.
+    private final Path note;
 
     public Manifest(Path input, Path folder) {
         this.input = input;
-        this.file = folder.resolve(hash(input) + ".json");
+        String hash = hash(input);
+        this.file = folder.resolve(hash + ".json");
+        this.note = folder.resolve("." + hash + ".manifest");
     }
 
     /** What an input's manifest and its folder of segments are called. */
@@ -61,6 +68,10 @@ public final class Manifest {
             json.add("{\"start\":" + start + ",\"end\":" + end + "}");
             start = end;
         }
+        if (Files.exists(file) && !isOurs()) {
+            KeptAside.move(file, progress);
+        }
+        Folders.replace(note, noteFor(json.toString()));
         Folders.replace(file, json.toString());
         Files.setLastModifiedTime(file, changed);
         return partitions;
@@ -79,9 +90,21 @@ public final class Manifest {
         csv.copy(number == 1 ? 0 : ends.get(number - 2), ends.get(number - 1), output);
     }
 
-    /** Whether there was one. */
+    /** Removes it if bench wrote it, and says whether it did. */
     public boolean remove() throws IOException {
-        return read().isPresent() && Files.deleteIfExists(file);
+        boolean removed = isOurs() && Files.deleteIfExists(file);
+        Files.deleteIfExists(note);
+        return removed;
+    }
+
+    private boolean isOurs() throws IOException {
+        return Files.exists(file)
+                && Files.exists(note)
+                && Files.readString(note).equals(noteFor(Files.readString(file, ISO_8859_1)));
+    }
+
+    private static String noteFor(String json) {
+        return "bench manifest 1\n" + Fingerprint.of(json) + "\n";
     }
 
     /** A manifest carries this as its own time. Unlike the time of modification, no copy or edit can preserve it. */

@@ -3,13 +3,19 @@ package etlbench.csvtool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import etlbench.failure.Failure;
+import etlbench.format.Headings;
 import etlbench.format.Values;
+import etlbench.format.csv.CsvOutput;
 import etlbench.format.csv.RecordBoundaries;
 import etlbench.progress.Progress;
 import etlbench.sink.encode.Spelling;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,9 +51,23 @@ public final class Search {
         this.ascii = pattern.getBytes(UTF_8).length == pattern.length();
     }
 
+    /** Whether a file starts with this search's header, as the matches that ScaleETL left do. */
+    public boolean couldHaveWritten(Path file) throws IOException {
+        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+            return false;
+        }
+        try (InputStream start = Files.newInputStream(file)) {
+            String line = new String(start.readNBytes(CsvInput.HEAD_BYTES), UTF_8)
+                    .lines()
+                    .findFirst()
+                    .orElse("");
+            return Headings.key(line).equals(Headings.key(String.join(",", projection.names())));
+        }
+    }
+
     /** Writes the header and the matches in the file's order, and returns how many there were. */
     public long run(OutputStream output, int threads) throws IOException {
-        output.write(CsvSegment.header(projection.names()));
+        output.write(CsvOutput.line(projection.names()));
         position = csv.layout().dataOffset();
         Workers.run(Workers.forProcessors(threads), () -> next(output));
         return matches.get();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.files.Folders;
+import etlbench.files.KeptAside;
 import etlbench.progress.Progress;
 import etlbench.progress.Units;
 import java.io.IOException;
@@ -89,12 +90,16 @@ public final class Segments {
         if (!listed.isEmpty()) {
             throw Failure.refused("The transform into " + folder + " did not finish. Run it again.");
         }
-        List<Path> found = paths(Folders.files(List.of(folder)).stream()
-                .map(file -> folder.relativize(file).toString()));
+        List<Path> found = present();
         if (found.isEmpty()) {
             throw Failure.refused("There are no segments in " + folder + ". Run bench csv transform first.");
         }
         return found;
+    }
+
+    private List<Path> present() {
+        return paths(Folders.files(List.of(folder.resolve("."))).stream()
+                .map(file -> folder.relativize(file).normalize().toString()));
     }
 
     private List<String> listed() throws IOException {
@@ -110,28 +115,50 @@ public final class Segments {
                 .toList();
     }
 
-    /** Replaces the segments of an earlier run. */
-    Writing rewrite(boolean overwrite) throws IOException {
+    /** Replaces the segments of an earlier run. Others' segments of this type would pass for new ones, so they go too. */
+    Writing rewrite(String extension, boolean overwrite, Progress progress) throws IOException {
         if (Files.exists(list)) {
             remove(overwrite);
         }
+        List<Path> others = present().stream()
+                .filter(segment -> segment.toString().endsWith("." + extension))
+                .toList();
+        if (overwrite) {
+            for (Path segment : others) {
+                Files.delete(segment);
+            }
+        } else if (!others.isEmpty()) {
+            keepAside(others, progress);
+        }
         Files.createDirectories(folder);
-        return new Writing(overwrite);
+        return new Writing(extension);
+    }
+
+    /** Under names that a script's search for segments does not find. */
+    private void keepAside(List<Path> segments, Progress progress) throws IOException {
+        Path kept = KeptAside.nameFor(folder.resolveSibling("." + folder.getFileName()));
+        for (Path segment : segments) {
+            Path moved = kept.resolve(folder.relativize(segment) + ".kept");
+            Files.createDirectories(moved.getParent());
+            Files.move(segment, moved);
+        }
+        progress.note(
+                "Moved " + Units.count(segments.size(), "segment") + " that others wrote or changed to " + kept + ".");
     }
 
     /** Gives out the names of new segments. */
     final class Writing implements AutoCloseable {
-        private final boolean overwrite;
+        private final String extension;
         private final OutputStream names = Files.newOutputStream(list);
         private long lastBatch;
         private long counter;
 
-        private Writing(boolean overwrite) throws IOException {
-            this.overwrite = overwrite;
+        private Writing(String extension) throws IOException {
+            this.extension = extension;
             record(FIRST_LINE);
         }
 
-        Path next(long batch, String extension) throws IOException {
+        Path next(long batch) throws IOException {
             counter = batch == lastBatch ? counter + 1 : 1;
             lastBatch = batch;
             String name = batch + "/" + counter + "." + extension;
@@ -139,10 +166,8 @@ public final class Segments {
             if (counter == 1) {
                 Files.createDirectories(segment.getParent());
             }
-            if (overwrite) {
-                Files.deleteIfExists(segment);
-            } else if (segment.toFile().exists()) {
-                throw Failure.refused(segment + " exists, and is not as bench left it. Move it, or pass --overwrite.");
+            if (segment.toFile().exists()) {
+                throw Failure.refused(segment + " is in the way. Move it.");
             }
             record(name);
             return segment;

@@ -1,6 +1,7 @@
 package etlbench.csvtool;
 
 import etlbench.failure.Failure;
+import etlbench.format.csv.CsvOutput;
 import etlbench.progress.Progress;
 import etlbench.progress.Units;
 import etlbench.sink.encode.Spelling;
@@ -63,7 +64,7 @@ public final class Transform {
         this.progress = progress;
         Projection typed = Projection.of(csv, request.schema(), progress);
         this.projection = request.format() == Format.CSV ? typed.untyped() : typed;
-        this.header = CsvSegment.header(projection.names());
+        this.header = CsvOutput.line(projection.names());
         this.walks = ThreadLocal.withInitial(() -> new RecordWalk(csv));
         this.cursors = ThreadLocal.withInitial(() -> new Row(csv, projection, request.decimal()));
         boolean dynamoDb = request.format() == Format.DYNAMODB;
@@ -88,7 +89,7 @@ public final class Transform {
         Optional<Long> stored = manifest.read().map(Manifest.Partitions::size);
         long partitionRows =
                 stored.orElse((Manifest.DEFAULT_PARTITION_ROWS + segmentRows - 1L) / segmentRows * segmentRows);
-        try (Segments.Writing names = segments.rewrite(request.overwrite())) {
+        try (Segments.Writing names = segments.rewrite(request.format().extension(), request.overwrite(), progress)) {
             Workers.run(
                     Workers.forProcessors(request.batchSize()),
                     new Cuts(names, partitionRows, stored.isPresent() ? csv.headerRows() : 0));
@@ -123,7 +124,7 @@ public final class Transform {
             }
             passed += found;
             long to = walk.position();
-            Path segment = names.next(batch, request.format().extension());
+            Path segment = names.next(batch);
             csv.report("Transforming", to, progress);
             return () -> write(names, segment, from, to, found);
         }

@@ -30,7 +30,7 @@ public final class OutputFile {
             if (Files.isDirectory(file)) {
                 throw Failure.refused(file + " is a folder. Name a file.");
             }
-            if (!overwrite && !stream && Files.exists(file) && Files.size(file) > 0 && !isOurs()) {
+            if (!overwrite && !stream && isAnothers(file)) {
                 throw Failure.refused(file + " exists, and is not as bench left it. Move it, or pass --overwrite.");
             }
         } catch (IOException e) {
@@ -58,26 +58,29 @@ public final class OutputFile {
         }
     }
 
-    private boolean isOurs() throws IOException {
-        return Files.exists(note()) && Files.readString(note()).equals(state());
+    /** Whether a plain file holds something that bench did not leave there. */
+    public static boolean isAnothers(Path file) throws IOException {
+        return Files.isRegularFile(file)
+                && Files.size(file) > 0
+                && !(Files.exists(note(file)) && Files.readString(note(file)).equals(state(file)));
     }
 
     private void remember() {
         try {
-            Files.createDirectories(note().getParent());
-            Files.writeString(note(), state());
+            Files.createDirectories(note(file).getParent());
+            Files.writeString(note(file), state(file));
         } catch (IOException noCache) {
             // The next run asks for --overwrite.
         }
     }
 
-    private Path note() throws IOException {
+    private static Path note(Path file) throws IOException {
         return Folders.cache()
                 .resolve("written")
                 .resolve(Integer.toHexString(file.toRealPath().toString().hashCode()));
     }
 
-    private String state() throws IOException {
+    private static String state(Path file) throws IOException {
         return "1 " + Files.size(file) + " " + Files.getLastModifiedTime(file).to(TimeUnit.NANOSECONDS) + " "
                 + file.toRealPath();
     }

@@ -88,7 +88,7 @@ class CsvCommandIT {
         csv("transform", "--segment-size", "1").exits(0);
         csv("transform").exits(0);
         assertThat(segments()).containsExactly("1/1.csv", "1/1.json", "1/notes.txt");
-        csv("transform", "--transform-type", "json").isRefusal("1.json exists", "--overwrite");
+
         csv("clean").exits(0);
         assertThat(segments()).containsExactly("1/1.json", "1/notes.txt");
         assertThat(bench.read("output/" + HASH + "/1/1.json")).isEqualTo("mine");
@@ -114,6 +114,30 @@ class CsvCommandIT {
         Folders.replace(folder.resolve("products.csv"), "a\tb\t1\t2\ttrue\n");
         csv("search", "--pattern", "b", "--no-header", "--delimiter", "\\t").exits(0);
         assertThat(bench.read("matches.csv")).isEqualTo("id,name,price,weight,in_stock\na,b,1,2,true\n");
+    }
+
+    @Test
+    void whatScaleEtlLeftNeitherStopsAScriptNorIsLost() {
+        String manifest = "partitions/" + HASH + ".json";
+        String theirs = "{\"total_rows\":4,\"partition_size\":9,\"partitions\":[{\"start\":0,\"end\":111}]}";
+        Folders.replace(folder.resolve(manifest), theirs);
+        Folders.replace(folder.resolve("output/" + HASH + "/1/1.csv"), "first");
+        Folders.replace(folder.resolve("output/" + HASH + "/7/1.csv"), "stale");
+        Folders.replace(folder.resolve("matches.csv"), "id,name,price,weight,in_stock\nold");
+        assertThat(csv("clean").exits(0).out()).contains("Kept", manifest);
+        csv("partition").exits(0);
+        csv("partition").exits(0);
+        csv("transform").exits(0);
+        csv("search", "--pattern", "Saw").exits(0);
+        assertThat(segments()).containsExactly("1/1.csv");
+        assertThat(bench.read("matches.csv")).contains("Saw");
+        csv("clean").exits(0);
+        assertThat(Folders.files(List.of(folder.resolve("partitions"))))
+                .singleElement()
+                .satisfies(kept -> assertThat(kept).hasContent(theirs));
+        assertThat(bench.read("output/." + HASH + ".kept-1/1/1.csv.kept")).isEqualTo("first");
+        assertThat(bench.read("output/." + HASH + ".kept-1/7/1.csv.kept")).isEqualTo("stale");
+        assertThat(bench.read("matches.csv.kept-1")).endsWith("old");
     }
 
     private Bench.Result csv(String... arguments) {
