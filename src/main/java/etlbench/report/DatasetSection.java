@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Everything that is shown of one dataset in one place.
@@ -89,16 +90,7 @@ record DatasetSection(
                 all.stream()
                         .flatMap(figures -> trace(figures.method()).stream())
                         .toList(),
-                BarChart.of(
-                        "Where the CPU went",
-                        passed.stream()
-                                        .allMatch(figures -> figures.method()
-                                                .median(Trial::targetCpuSeconds)
-                                                .isPresent())
-                                ? "The shares of the source server, the method and the target server, and their CPU time together."
-                                : "The method's own CPU time. The servers' is known only when they are two clusters on the same machine as the method.",
-                        List.of("Source", "Client", "Target"),
-                        bars(passed, figures -> cpu(figures.method()))),
+                cpu(passed),
                 MethodGrids.ranking(results),
                 MethodGrids.versions(results),
                 Setting.facts(results));
@@ -142,24 +134,45 @@ record DatasetSection(
                 standing.durationRank() + " + " + standing.memoryRank());
     }
 
-    private static Optional<BarChart.Bar> cpu(MethodResult method) {
-        return method.median(Trial::clientCpuSeconds).map(client -> {
-            List<Optional<Double>> parts = List.of(
-                    method.median(Trial::sourceCpuSeconds),
-                    Optional.of(client),
-                    method.median(Trial::targetCpuSeconds));
-            double total = parts.stream().mapToDouble(part -> part.orElse(0.0)).sum();
-            return new BarChart.Bar(
-                    method.name(),
-                    parts.stream()
-                            .map(part -> total == 0 ? 0 : part.orElse(0.0) / total)
-                            .toList(),
-                    null,
-                    Figures.duration(total),
-                    parts.stream()
-                            .map(part -> part.map(Figures::duration).orElse("unknown"))
-                            .collect(joining(" + ")));
-        });
+    /** Shares only where all three are known: a server's that is not would be drawn as none. */
+    private static BarChart cpu(List<Figures> passed) {
+        List<BarChart.Bar> shares = bars(passed, figures -> cpuShares(figures.method()));
+        if (shares.size() == passed.size()) {
+            return BarChart.of(
+                    "Where the CPU went",
+                    "The shares of the source server, the method and the target server, and their CPU time together.",
+                    List.of("Source", "Client", "Target"),
+                    shares);
+        }
+        return BarChart.of(
+                "The method's own CPU time",
+                "The servers' is known only when they are two clusters on the same machine as the method.",
+                List.of(),
+                bars(
+                        passed,
+                        figures -> figures.method()
+                                .median(Trial::clientCpuSeconds)
+                                .map(seconds -> BarChart.Bar.of(figures.method().name(), seconds, Figures::duration))));
+    }
+
+    private static Optional<BarChart.Bar> cpuShares(MethodResult method) {
+        List<Double> parts = Stream.of(
+                        method.median(Trial::sourceCpuSeconds),
+                        method.median(Trial::clientCpuSeconds),
+                        method.median(Trial::targetCpuSeconds))
+                .flatMap(Optional::stream)
+                .toList();
+        double total = parts.stream().mapToDouble(Double::doubleValue).sum();
+        return parts.size() < 3
+                ? Optional.empty()
+                : Optional.of(new BarChart.Bar(
+                        method.name(),
+                        parts.stream()
+                                .map(part -> total == 0 ? 0 : part / total)
+                                .toList(),
+                        null,
+                        Figures.duration(total),
+                        parts.stream().map(Figures::duration).collect(joining(" + "))));
     }
 
     private static Optional<Scatter.Point> point(MethodResult method) {

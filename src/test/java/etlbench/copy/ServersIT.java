@@ -5,18 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import etlbench.local.Cluster;
 import etlbench.local.Installation;
 import etlbench.postgres.Endpoint;
-import etlbench.postgres.Programs;
 import etlbench.testing.Assume;
 import etlbench.testing.Await;
 import etlbench.testing.Bench;
 import etlbench.testing.TestDatabase;
 import etlbench.testing.TestServer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,17 +27,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ServersIT {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY)";
     private static final String ROWS = "INSERT INTO t SELECT generate_series(1, 40000)";
-
-    private static void reload(TestServer server, String settings) {
-        try {
-            Files.writeString(
-                    server.cluster().data().resolve("postgresql.auto.conf"), settings, StandardOpenOption.APPEND);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        server.crash();
-        server.start();
-    }
 
     @Test
     void noTimeoutOfTheRoleEndsACopy() {
@@ -160,34 +145,13 @@ class ServersIT {
 
     @Test
     void tlsIsUsedAndCheckedAsPsqlWould() throws IOException {
-        Assume.programs("openssl");
         TestServer server = TestServer.named("encrypted", Installation::preferred);
-        Path data = server.cluster().data();
-        assertThat(Programs.run(new ProcessBuilder(
-                                        "openssl",
-                                        "req",
-                                        "-x509",
-                                        "-newkey",
-                                        "rsa:2048",
-                                        "-nodes",
-                                        "-subj",
-                                        "/CN=localhost",
-                                        "-keyout",
-                                        "server.key",
-                                        "-out",
-                                        "server.crt")
-                                .directory(data.toFile()))
-                        .exitCode())
-                .isZero();
-        Files.setOwner(data.resolve("server.key"), Files.getOwner(data));
-        Files.setPosixFilePermissions(data.resolve("server.key"), PosixFilePermissions.fromString("rw-------"));
-        Files.writeString(data.resolve("pg_hba.conf"), "hostssl all all all scram-sha-256\n");
-        reload(server, "ssl = on\n");
+        Path certificate = server.requireTls();
 
         Endpoint plain = server.database()
                 .execute(TABLE + ";" + ROWS)
                 .endpoint()
-                .withOption("sslrootcert", data.resolve("server.crt").toString());
+                .withOption("sslrootcert", certificate.toString());
         Assume.dumpPrograms();
         new Migration(new TestDatabase(plain.withOption("sslmode", "verify-ca")), server.database()).runAndCompare("t");
         new Migration(new TestDatabase(plain.withOption("sslmode", "verify-full")), server.database())

@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -97,6 +100,24 @@ public final class TestServer {
     public TestDatabase database(TestDatabase namesake) {
         return new TestDatabase(
                 admin().endpoint().withDatabase(namesake.endpoint().database()));
+    }
+
+    /** Restarts it to take TLS and nothing else. Returns its certificate, which names localhost and signs itself. */
+    public Path requireTls() throws IOException {
+        Assume.programs("openssl");
+        Path data = cluster.data();
+        String request =
+                "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout server.key -out server.crt";
+        assertThat(Programs.run(new ProcessBuilder(request.split(" ")).directory(data.toFile()))
+                        .exitCode())
+                .isZero();
+        Files.setOwner(data.resolve("server.key"), Files.getOwner(data));
+        Files.setPosixFilePermissions(data.resolve("server.key"), PosixFilePermissions.fromString("rw-------"));
+        Files.writeString(data.resolve("pg_hba.conf"), "hostssl all all all scram-sha-256\n");
+        Files.writeString(data.resolve("postgresql.auto.conf"), "ssl = on\n", StandardOpenOption.APPEND);
+        crash();
+        start();
+        return data.resolve("server.crt");
     }
 
     public Cluster cluster() {
