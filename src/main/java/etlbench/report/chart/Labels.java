@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Labels the points of a plot one after another, each where it is least in the way. */
+/** Labels the points of a plot, each where it is least in the way. */
 final class Labels {
     private static final int HEIGHT = 13;
     private static final int GAP = 3;
@@ -18,7 +18,9 @@ final class Labels {
     private static final int[] DIRECTIONS = {0, 180, 90, 270, 40, 320, 140, 220, 20, 340, 160, 200, 65, 295, 115, 245};
     // What a fault costs, in pixels of distance from the point.
     private static final int COVERING = 1000;
+    private static final int CROSSING = 300;
     private static final int CONFUSING = 50;
+    private static final int PASSES = 4;
 
     /**
      * @param line from the point to the text; drawn if that is {@code far}
@@ -36,22 +38,33 @@ final class Labels {
         this.points = points;
     }
 
-    Label place(String text, Point2D point) {
-        Label best = IntStream.of(DISTANCES)
+    /** One for each point. The first pass places them in turn, and later ones move each among all the others. */
+    List<Label> place(List<String> texts) {
+        for (int pass = 0; pass < PASSES; pass++) {
+            for (int index = 0; index < points.size(); index++) {
+                if (pass > 0) {
+                    placed.remove(index);
+                }
+                placed.add(index, best(texts.get(index), points.get(index)));
+            }
+        }
+        return placed;
+    }
+
+    private Label best(String text, Point2D point) {
+        return IntStream.of(DISTANCES)
                 .boxed()
                 .flatMap(distance ->
                         IntStream.of(DIRECTIONS).mapToObj(direction -> label(text, point, distance, direction)))
                 .min(Comparator.comparingLong(label -> cost(label, point)))
                 .orElseThrow();
-        placed.add(best);
-        return best;
     }
 
     private long cost(Label label, Point2D own) {
         long cost = Math.round(own.distance(label.x, label.y)) + (plot.contains(label.box) ? 0 : COVERING);
         for (Label other : placed) {
             cost += other.box.intersects(label.box) ? COVERING : 0;
-            cost += label.line.intersects(other.box) || other.line.intersects(label.box) ? CONFUSING : 0;
+            cost += label.line.intersects(other.box) || other.line.intersects(label.box) ? CROSSING : 0;
         }
         for (Point2D other : points) {
             if (!other.equals(own)) {

@@ -4,7 +4,7 @@ import java.awt.geom.Point2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Time against memory on log scales.
@@ -49,19 +49,24 @@ public record Scatter(
                 points.stream().mapToDouble(Point::seconds).summaryStatistics(), plot.getMinX(), plot.getMaxX());
         LogScale up = LogScale.around(
                 points.stream().mapToDouble(Point::mebibytes).summaryStatistics(), plot.getMaxY(), plot.getMinY());
-        Function<Point, Point2D> position =
-                point -> new Point2D.Double(across.pixel(point.seconds()), up.pixel(point.mebibytes()));
-        Labels labels = new Labels(plot, points.stream().map(position).toList());
+        List<Point2D> positions = points.stream()
+                .<Point2D>map(point -> new Point2D.Double(across.pixel(point.seconds()), up.pixel(point.mebibytes())))
+                .toList();
+        List<Labels.Label> labels = new Labels(plot, positions)
+                .place(IntStream.range(0, points.size())
+                        .mapToObj(index -> numbered
+                                ? Integer.toString(index + 1)
+                                : Canvas.shorten(points.get(index).name()))
+                        .toList());
         List<Mark> marks = new ArrayList<>();
         for (Point point : points) {
-            Point2D at = position.apply(point);
-            String text = numbered ? Integer.toString(marks.size() + 1) : Canvas.shorten(point.name());
+            Point2D at = positions.get(marks.size());
             marks.add(new Mark(
                     point.name(),
                     at.getX(),
                     at.getY(),
                     points.stream().noneMatch(other -> other.beats(point)),
-                    labels.place(text, at)));
+                    labels.get(marks.size())));
         }
         return new Scatter(
                 numbered,
