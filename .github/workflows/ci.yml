@@ -21,6 +21,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version: stable
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: sudo --preserve-env env "PATH=$PATH" "HOME=$HOME" bash .ci/run
 
   only-a-jdk:

@@ -56,6 +56,7 @@
         <include>examples/**</include>
         <include>methods/**</include>
         <include>terraform/*.tf</include>
+        <include>terraform/*.sh</include>
         <include>terraform/*.example</include>
       </includes>
       <excludes>

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import de.siegmar.fastcsv.reader.CsvReader;
 import etlbench.files.Folders;
+import etlbench.files.Home;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.jar.JarFile;
 
 /** Runs the real launcher in a folder, as a user would, with none of this machine's connection settings. */
 public final class Bench {
@@ -51,6 +53,7 @@ public final class Bench {
 
     private final Path folder;
     private final Map<String, String> variables = new HashMap<>();
+    private Path launcher = Path.of("bench").toAbsolutePath();
     private File input = new File("/dev/null");
 
     public Bench(Path folder) {
@@ -59,6 +62,19 @@ public final class Bench {
 
     public Bench with(String variable, String value) {
         variables.put(variable, value);
+        return this;
+    }
+
+    /** The version that was built. A package that also has tests does not know it. */
+    public static String version() throws IOException {
+        try (JarFile jar = new JarFile(Home.jar().toFile())) {
+            return jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+        }
+    }
+
+    /** Starts another installation than the checkout. */
+    public Bench from(Path otherLauncher) {
+        launcher = otherLauncher;
         return this;
     }
 
@@ -78,8 +94,7 @@ public final class Bench {
     }
 
     public Running start(String... arguments) {
-        ProcessBuilder builder =
-                new ProcessBuilder(Path.of("bench").toAbsolutePath().toString());
+        ProcessBuilder builder = new ProcessBuilder(launcher.toString());
         builder.command().addAll(List.of(arguments));
         builder.environment().keySet().removeIf(name -> name.matches("(PG|ORIGIN_|TARGET|SOURCE).*"));
         builder.environment().putAll(variables);
