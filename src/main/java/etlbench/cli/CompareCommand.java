@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "Show what changed between two benchmarks. Exits 1 on a new failure, a method that vanished or a real slowdown.",
+                "Show what changed between two benchmarks. Exits with 1 on a new failure, a method that vanished or a real slowdown.",
         footer = "  bench compare baseline.json results/latest.json")
 final class CompareCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "OLD", description = "The earlier benchmark's JSON file.")

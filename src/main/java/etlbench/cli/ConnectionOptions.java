@@ -22,10 +22,10 @@ final class ConnectionOptions {
     @Option(
             names = "--target",
             paramLabel = "URL",
-            description = "The same for the target. Default: TARGETDB or TARGET_*.")
+            description = "postgresql://user@host:port/database. Default: TARGETDB or TARGET_*.")
     private @Nullable String target;
 
-    @Option(names = "--env", paramLabel = "FILE", description = "Read those variables from this file. Default: .env.")
+    @Option(names = "--env", paramLabel = "FILE", description = "Read the variables from this file. Default: .env.")
     private @Nullable Path file;
 
     /** Whether the user has said anything at all about servers. */

@@ -21,7 +21,11 @@ import picocli.CommandLine.Option;
         usageHelpWidth = 100,
         description = "Measures the ways to move PostgreSQL tables, and moves them: fast, resumably, and with proof.",
         footerHeading = "%nExample:%n",
-        footer = "  bench test-all --dataset 2m")
+        footer = {
+            "  bench test-all --dataset 2m",
+            "  bench copy --source postgresql://reader@old/shop --target postgresql://owner@new/shop",
+            "  bench load orders.csv --table orders --target postgresql://owner@new/shop"
+        })
 public final class Main {
     static final int DONE = 0;
     static final int FAILED = 1;

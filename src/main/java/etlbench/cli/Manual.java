@@ -86,7 +86,9 @@ public final class Manual {
 
     private static String heading(ArgSpec argument) {
         if (argument instanceof OptionSpec option) {
-            return String.join(", ", option.names()) + (option.arity().max() > 0 ? " " + option.paramLabel() : "");
+            return String.join(", ", option.names())
+                    + (option.arity().max() > 0 ? " " + option.paramLabel() : "")
+                    + (option.splitRegex().isEmpty() ? "" : option.splitRegex() + "...");
         }
         return argument.paramLabel() + (argument.isMultiValue() ? "..." : "");
     }

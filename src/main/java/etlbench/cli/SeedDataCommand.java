@@ -2,6 +2,7 @@ package etlbench.cli;
 
 import etlbench.dataset.Dataset;
 import etlbench.dataset.Seeder;
+import etlbench.failure.Failure;
 import etlbench.postgres.Endpoint;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,6 +19,9 @@ final class SeedDataCommand implements Runnable {
 
     @Override
     public void run() {
+        if (connections.namesTarget()) {
+            throw Failure.refused("seed-data fills the source. Name the database with --source, not --target.");
+        }
         Dataset dataset = datasetOption.dataset();
         Endpoint source = connections.source();
         new Seeder(dataset).seed(source, Terminal.STDERR);

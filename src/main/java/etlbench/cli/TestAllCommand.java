@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         description = "Benchmark every method that is ready. With no servers set, a private local pair is used.",
         footer = {
             "  bench test-all --dataset 2m",
-            "  bench test-all --table orders --source postgresql://reader@db/shop --target postgresql://me@test/postgres"
+            "  bench test-all --table orders --sample 1m --source postgresql://reader@db/shop"
         })
 final class TestAllCommand implements Callable<Integer> {
     @Option(

@@ -15,9 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -111,11 +109,8 @@ class ArchiveIT {
         String page = Files.readString(home.resolve("share/man/man1/bench.1"))
                 .replace("\\&", "")
                 .replace("\\-", "-");
-        Deque<CommandLine> commands =
-                new ArrayDeque<>(Main.withEveryCommand().getSubcommands().values());
-        while (!commands.isEmpty()) {
-            CommandLine command = commands.pop();
-            commands.addAll(command.getSubcommands().values());
+        for (CommandLine command :
+                HelpTest.withSubcommands(Main.withEveryCommand()).skip(1).toList()) {
             String name = command.getCommandSpec().qualifiedName();
             String section = page.split("\\.SS " + name + "\n")[1].split("\n\\.S[SH] ")[0];
             assertThat(section.split("Example:")[1]).contains(name);
