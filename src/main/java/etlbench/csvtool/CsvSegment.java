@@ -1,51 +1,55 @@
 package etlbench.csvtool;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import etlbench.format.csv.CsvOutput;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.jspecify.annotations.Nullable;
 
-/** Rows as CSV. */
-final class CsvSegment implements SegmentWriter {
-    private final OutputStream stream;
+/** Rows as CSV, spelt as {@code CsvOutput} spells them. It writes no header. */
+final class CsvSegment extends TextSegment {
     private final int width;
-    private @Nullable CsvWriter writer;
 
-    /** Writes no header. */
     CsvSegment(OutputStream stream, int width) {
-        this.stream = stream;
+        super(stream);
         this.width = width;
     }
 
     @Override
-    public void visit(Row row) {
-        if (writer == null) {
-            writer = CsvOutput.to(stream);
+    void write(Rows rows, int row) {
+        for (int cell = rows.cell(row, 0); cell < rows.cell(row, width); cell++) {
+            int count = rows.length(cell);
+            if (count == 0 ? !rows.isNull(cell) : holdsSpecial(rows.bytes(), rows.offset(cell), count, ',')) {
+                putWithCare(rows.bytes(), rows.offset(cell), count);
+            } else {
+                put(rows.bytes(), rows.offset(cell), count);
+            }
+            buffer[length++] = ',';
         }
-        CsvWriter.CsvWriterRecord record = writer.writeRecord();
-        for (int column = 0; column < width; column++) {
-            record.writeField(row.isNull(column) ? null : row.text(column));
+        buffer[length - 1] = '\n';
+    }
+
+    private void putWithCare(byte[] bytes, int offset, int count) {
+        reserve(2 * count);
+        boolean quoted = count == 0;
+        int end = length;
+        buffer[end++] = '"';
+        for (int at = offset; at < offset + count; at++) {
+            byte next = bytes[at];
+            quoted |= next == '"' || next == ',' || next == '\n' || next == '\r';
+            buffer[end++] = next;
+            if (next == '"') {
+                buffer[end++] = next;
+            }
         }
-        record.endRecord();
+        buffer[end++] = '"';
+        if (quoted) {
+            length = end;
+        } else {
+            put(bytes, offset, count);
+        }
     }
 
     /** Adds records that need no change. */
     void copy(Block block) throws IOException {
         flush();
         stream.write(block.bytes(), block.from(), block.length());
-    }
-
-    private void flush() throws IOException {
-        if (writer != null) {
-            writer.flush();
-        }
-    }
-
-    @Override
-    public void close() throws IOException {
-        try (stream) {
-            flush();
-        }
     }
 }

@@ -2,6 +2,7 @@ package etlbench.csvtool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import etlbench.failure.Failure;
@@ -16,6 +17,7 @@ import java.util.Set;
 final class DynamoDbSegment implements SegmentWriter {
     static final int MOST_ITEMS = 25;
 
+    private static final JsonFactory JSON = new JsonFactory();
     private static final String KEY = "Key";
     private static final int LONGEST_KEY_BYTES = 2048;
     private static final int LARGEST_ITEM_BYTES = 400 * 1024;
@@ -25,7 +27,7 @@ final class DynamoDbSegment implements SegmentWriter {
 
     private final OutputStream stream;
     private final ByteArrayOutputStream request = new ByteArrayOutputStream();
-    private final JsonGenerator json = JsonSegment.JSON.createGenerator(request);
+    private final JsonGenerator json = JSON.createGenerator(request);
     private final List<Schema.Column> columns;
     private final int key;
     private final Set<String> keys = new HashSet<>();
@@ -56,56 +58,66 @@ final class DynamoDbSegment implements SegmentWriter {
     }
 
     @Override
-    public void visit(Row row) throws IOException {
-        if (row.length(key) == 0 || row.length(key) > LONGEST_KEY_BYTES) {
-            throw new Row.Unfit(
-                    "the key is empty or longer than " + LONGEST_KEY_BYTES + " bytes, which DynamoDB refuses");
+    public void visit(Rows rows) throws IOException {
+        for (int row = 0; row < rows.count(); row++) {
+            write(rows, row);
         }
-        if (!keys.add(text(row, key))) {
-            throw new Row.Unfit(
-                    "the key " + text(row, key) + " is also that of a row just above, which DynamoDB refuses");
+    }
+
+    private void write(Rows rows, int row) throws IOException {
+        if (rows.length(rows.cell(row, key)) == 0 || rows.length(rows.cell(row, key)) > LONGEST_KEY_BYTES) {
+            throw new Rows.Unfit(
+                    row, "the key is empty or longer than " + LONGEST_KEY_BYTES + " bytes, which DynamoDB refuses");
+        }
+        if (!keys.add(text(rows, row, key))) {
+            throw new Rows.Unfit(
+                    row,
+                    "the key " + text(rows, row, key) + " is also that of a row just above, which DynamoDB refuses");
         }
         json.writeStartObject();
         json.writeObjectFieldStart("PutRequest");
         json.writeObjectFieldStart("Item");
-        long size = columns.get(key).name().equals(KEY) ? 0 : attribute(KEY, row, key);
+        long size = columns.get(key).name().equals(KEY) ? 0 : attribute(KEY, rows, row, key);
         for (int column = 0; column < columns.size(); column++) {
-            size += attribute(columns.get(column).name(), row, column);
+            size += attribute(columns.get(column).name(), rows, row, column);
         }
         json.writeEndObject();
         json.writeEndObject();
         json.writeEndObject();
         if (size > LARGEST_ITEM_BYTES || request.size() + json.getOutputBuffered() >= LARGEST_REQUEST_BYTES - 3) {
-            throw new Row.Unfit("it passes DynamoDB's limit of 400 KB for an item or of 16 MB for a request");
+            throw new Rows.Unfit(row, "it passes DynamoDB's limit of 400 KB for an item or of 16 MB for a request");
         }
     }
 
     /** Returns how much it adds to the item's size. An empty number or bool is left out. */
-    private int attribute(String name, Row row, int column) throws IOException {
+    private int attribute(String name, Rows rows, int row, int column) throws IOException {
         Schema.Type type = columns.get(column).type();
-        if (row.isNull(column) && type != Schema.Type.STRING) {
+        if (rows.isNull(rows.cell(row, column)) && type != Schema.Type.STRING) {
             return 0;
         }
         json.writeObjectFieldStart(name);
         if (type == Schema.Type.BOOL) {
-            json.writeBooleanField("BOOL", row.truth(column));
+            json.writeBooleanField("BOOL", rows.number(rows.cell(row, column)) != 0);
         } else {
-            json.writeStringField(type == Schema.Type.STRING ? "S" : "N", text(row, column));
+            json.writeStringField(type == Schema.Type.STRING ? "S" : "N", text(rows, row, column));
         }
         json.writeEndObject();
-        return name.getBytes(UTF_8).length + (type == Schema.Type.STRING ? row.length(column) : NUMBER_BYTES);
+        return name.getBytes(UTF_8).length
+                + (type == Schema.Type.STRING ? rows.length(rows.cell(row, column)) : NUMBER_BYTES);
     }
 
-    private String text(Row row, int column) {
+    private String text(Rows rows, int row, int column) {
         Schema.Column described = columns.get(column);
         if (described.type() != Schema.Type.FLOAT) {
-            return described.type() == Schema.Type.STRING ? row.text(column) : Long.toString(row.number(column));
+            return described.type() == Schema.Type.STRING
+                    ? rows.text(rows.cell(row, column))
+                    : Long.toString(rows.number(rows.cell(row, column)));
         }
         // Adding zero turns -0.0 into 0.0, which is the same key.
-        double value = row.real(column) + 0.0;
+        double value = rows.real(rows.cell(row, column)) + 0.0;
         if (value != 0 && !(Math.abs(value) >= 1e-130 && Math.abs(value) < 1e126)) {
-            throw new Row.Unfit(
-                    "in " + described.name() + ", " + value + " is outside the range of DynamoDB's numbers");
+            throw new Rows.Unfit(
+                    row, "in " + described.name() + ", " + value + " is outside the range of DynamoDB's numbers");
         }
         return NumberOutput.toString(value, true);
     }

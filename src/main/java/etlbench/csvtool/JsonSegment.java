@@ -1,58 +1,94 @@
 package etlbench.csvtool;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.io.SerializedString;
-import java.io.BufferedOutputStream;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.core.io.NumberOutput;
+import etlbench.format.Words;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 
 /** Rows as an array of objects. */
-final class JsonSegment implements SegmentWriter {
-    static final JsonFactory JSON = JsonFactory.builder()
-            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-            .build();
+final class JsonSegment extends TextSegment {
+    private static final long NULL = Words.of("null");
+    private static final long[] TRUTHS = {Words.of("false"), Words.of("true")};
 
-    private final JsonGenerator json;
-    private final SerializedString[] names;
+    private final List<Schema.Column> columns;
     private final Schema.Type[] types;
+    // What comes before each value, with bytes to spare.
+    private final byte[][] labels;
+    private char beforeRow = '[';
 
-    JsonSegment(OutputStream stream, List<Schema.Column> columns) throws IOException {
-        names = columns.stream()
-                .map(column -> new SerializedString(column.name()))
-                .toArray(SerializedString[]::new);
-        types = columns.stream().map(Schema.Column::type).toArray(Schema.Type[]::new);
-        // Jackson's own buffer would make a system call of every 8 kB.
-        json = JSON.createGenerator(new BufferedOutputStream(stream, 64 * 1024));
-        json.writeStartArray();
+    JsonSegment(OutputStream stream, List<Schema.Column> columns) {
+        super(stream);
+        this.columns = columns;
+        types = new Schema.Type[columns.size()];
+        labels = new byte[columns.size()][];
+        for (int column = 0; column < types.length; column++) {
+            types[column] = columns.get(column).type();
+            String name = new String(JsonStringEncoder.getInstance()
+                    .quoteAsString(columns.get(column).name()));
+            labels[column] =
+                    ((column == 0 ? "{\"" : ",\"") + name + "\":" + " ".repeat(Cells.SPARE_BYTES)).getBytes(UTF_8);
+        }
     }
 
     @Override
-    public void visit(Row row) throws IOException {
-        json.writeStartObject();
-        for (int column = 0; column < names.length; column++) {
-            json.writeFieldName(names[column]);
+    void write(Rows rows, int row) {
+        buffer[length++] = (byte) beforeRow;
+        beforeRow = ',';
+        for (int column = 0; column < types.length; column++) {
+            put(labels[column], 0, labels[column].length - Cells.SPARE_BYTES);
+            int cell = rows.cell(row, column);
             if (types[column] == Schema.Type.STRING) {
-                json.writeUTF8String(row.bytes(), row.offset(column), row.length(column));
-            } else if (row.isNull(column)) {
-                json.writeNull();
+                putString(rows.bytes(), rows.offset(cell), rows.length(cell));
+            } else if (rows.isNull(cell)) {
+                putWord(NULL, 4);
             } else if (types[column] == Schema.Type.NUMBER) {
-                json.writeNumber(row.number(column));
+                length = NumberOutput.outputLong(rows.number(cell), buffer, length);
             } else if (types[column] == Schema.Type.BOOL) {
-                json.writeBoolean(row.truth(column));
-            } else if (Double.isFinite(row.real(column))) {
-                json.writeNumber(row.real(column));
+                putWord(TRUTHS[(int) rows.number(cell)], 5 - (int) rows.number(cell));
             } else {
-                throw new Row.Unfit("in " + names[column] + ", " + row.real(column) + " is no number that JSON has");
+                putReal(rows.real(cell), row, column);
             }
         }
-        json.writeEndObject();
+        buffer[length++] = '}';
+    }
+
+    private void putWord(long word, int count) {
+        Words.put(buffer, length, word);
+        length += count;
+    }
+
+    private void putString(byte[] bytes, int offset, int count) {
+        buffer[length++] = '"';
+        if (holdsSpecial(bytes, offset, count, '\\')) {
+            putAll(JsonStringEncoder.getInstance().quoteAsUTF8(new String(bytes, offset, count, UTF_8)));
+        } else {
+            put(bytes, offset, count);
+        }
+        buffer[length++] = '"';
+    }
+
+    private void putReal(double value, int row, int column) {
+        if (!Double.isFinite(value)) {
+            throw new Rows.Unfit(
+                    row, "in " + columns.get(column).name() + ", " + value + " is no number that JSON has");
+        }
+        putAll(NumberOutput.toString(value, true).getBytes(ISO_8859_1));
+    }
+
+    private void putAll(byte[] bytes) {
+        reserve(bytes.length);
+        System.arraycopy(bytes, 0, buffer, length, bytes.length);
+        length += bytes.length;
     }
 
     @Override
     public void close() throws IOException {
-        json.close();
+        putAll((beforeRow == '[' ? "[]" : "]").getBytes(ISO_8859_1));
+        super.close();
     }
 }

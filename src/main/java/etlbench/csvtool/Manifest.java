@@ -114,10 +114,12 @@ public final class Manifest {
 
     private static Partitions cut(CsvInput csv, long size, long most, Progress progress) throws IOException {
         RecordWalk walk = csv.records();
+        // To find an early partition, counting the whole file would not pay.
+        LineIndex index = new LineIndex(csv, most == Long.MAX_VALUE ? csv.size() : 0, progress);
         List<Long> ends = new ArrayList<>();
         long rows = 0;
-        long passed = csv.headerRows() + walk.skip(size - csv.headerRows());
-        for (; passed > 0; passed = ends.size() <= most ? walk.skip(size) : 0) {
+        long passed = csv.headerRows() + index.skip(walk, 0, size - csv.headerRows());
+        for (; passed > 0; passed = ends.size() <= most ? index.skip(walk, rows - csv.headerRows(), size) : 0) {
             rows += passed;
             ends.add(walk.position());
             csv.report("Partitioning", walk.position(), progress);

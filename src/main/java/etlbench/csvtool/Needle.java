@@ -2,7 +2,7 @@ package etlbench.csvtool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import etlbench.format.csv.Words;
+import etlbench.format.Words;
 import java.util.Arrays;
 
 /** Bytes to look for. It tries eight places at a time, by the first, the middle and the last byte. */

@@ -29,22 +29,33 @@ final class ParquetSegment implements SegmentWriter {
     }
 
     @Override
-    public void visit(Row row) throws IOException {
+    public void visit(Rows rows) throws IOException {
         for (int column = 0; column < types.length; column++) {
-            ColumnOutput output = parquet.column(column);
             if (types[column] == Schema.Type.STRING) {
-                output.add(row.bytes(), row.offset(column), row.length(column));
-            } else if (row.isNull(column)) {
-                output.addNull();
-            } else if (types[column] == Schema.Type.NUMBER) {
-                output.add(row.number(column));
-            } else if (types[column] == Schema.Type.BOOL) {
-                output.add(row.truth(column));
+                addStrings(rows, column, parquet.column(column));
             } else {
-                output.add(row.real(column));
+                addNumbers(rows, column, parquet.column(column));
             }
         }
-        parquet.endRow();
+        parquet.endRows(rows.count());
+    }
+
+    private static void addStrings(Rows rows, int column, ColumnOutput output) {
+        for (int row = 0; row < rows.count(); row++) {
+            int cell = rows.cell(row, column);
+            output.add(rows.bytes(), rows.offset(cell), rows.length(cell));
+        }
+    }
+
+    private static void addNumbers(Rows rows, int column, ColumnOutput output) {
+        for (int row = 0; row < rows.count(); row++) {
+            int cell = rows.cell(row, column);
+            if (rows.isNull(cell)) {
+                output.addNull();
+            } else {
+                output.add(rows.number(cell));
+            }
+        }
     }
 
     @Override

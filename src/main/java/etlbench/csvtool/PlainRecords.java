@@ -1,6 +1,6 @@
 package etlbench.csvtool;
 
-import etlbench.format.csv.Words;
+import etlbench.format.Words;
 
 /** Tells whether records are already what a CSV writer would make of them, so that they need no parsing. */
 final class PlainRecords {

@@ -1,17 +1,20 @@
 package etlbench.csvtool;
 
 import etlbench.format.Source;
+import etlbench.format.Words;
 import etlbench.format.csv.RecordBoundaries;
-import etlbench.format.csv.Words;
 import etlbench.progress.Units;
 import java.io.IOException;
-import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a stretch of a CSV file by whole records, in a buffer of its own. */
 final class RecordWalk {
     // Small enough to stay in the processor's cache between the read and the work on it.
     private static final int BLOCK_BYTES = 256 * 1024;
+
+    /** Whole records in the file, few enough for one block. */
+    record Stretch(long position, int length, int records) {}
 
     private final CsvInput csv;
     private final RecordBoundaries boundaries;
@@ -41,9 +44,17 @@ final class RecordWalk {
 
     /** Passes over so many records, or all that are left, and returns their number. */
     long skip(long records) throws IOException {
+        return skip(records, stretch -> {});
+    }
+
+    /** The same, and tells in what stretches they can be read again. */
+    long skip(long records, Consumer<Stretch> passedOver) throws IOException {
         long passed = 0;
         while (passed < records && position < end) {
             RecordBoundaries.Span span = scan((int) Math.min(records - passed, Integer.MAX_VALUE));
+            if (span.records() > 0) {
+                passedOver.accept(new Stretch(position, span.end() - start, span.records()));
+            }
             passed += span.records();
             advance(span.end());
             if (passed < records && position < end) {
@@ -51,6 +62,12 @@ final class RecordWalk {
             }
         }
         return passed;
+    }
+
+    Block read(Stretch stretch) throws IOException {
+        bytes = bytes.length < stretch.length ? new byte[stretch.length] : bytes;
+        csv.read(bytes, 0, stretch.length, stretch.position);
+        return new Block(bytes, 0, stretch.length, stretch.position, true);
     }
 
     /** The next records, or null after the last. */
@@ -63,12 +80,7 @@ final class RecordWalk {
                     ? quoted.end()
                     : holdsTheRest() ? length : RecordBoundaries.afterLastBreak(bytes, start, length);
             if (stop > start) {
-                Block block = new Block(
-                        bytes,
-                        start,
-                        stop,
-                        position,
-                        quoted == null ? OptionalInt.empty() : OptionalInt.of(quoted.records()));
+                Block block = new Block(bytes, start, stop, position, quoted != null);
                 advance(stop);
                 return block;
             }

@@ -16,7 +16,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.OptionalInt;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +102,7 @@ public final class Search {
         private final RecordBoundaries boundaries = csv.boundaries();
         private final ByteArrayOutputStream found = new ByteArrayOutputStream();
         private byte[] candidates = new byte[0];
-        private @Nullable Row cursor;
+        private @Nullable Rows rows;
 
         ByteArrayOutputStream search(Block block) throws IOException {
             // In another encoding, a letter outside ASCII would just never be found.
@@ -122,7 +121,7 @@ public final class Search {
                 start = nextCandidate(block, end);
             }
             found.reset();
-            Block gathered = new Block(candidates, 0, length, 0, OptionalInt.empty());
+            Block gathered = new Block(candidates, 0, length, 0, true);
             if (withinAField && projection.leavesAlone(csv, gathered)) {
                 found.write(candidates, 0, length);
                 matches.addAndGet(count);
@@ -137,7 +136,7 @@ public final class Search {
             if (hit == block.to()) {
                 return hit;
             }
-            return block.quotedRecords().isPresent()
+            return block.mayHoldQuotes()
                     ? boundaries.scan(block.bytes(), from, hit, false).end()
                     : RecordBoundaries.afterLastBreak(block.bytes(), from, hit);
         }
@@ -147,19 +146,29 @@ public final class Search {
         }
 
         private void sift(Block gathered, Block block) throws IOException {
-            cursor = cursor == null ? new Row(csv, projection, Spelling.Decimal.POINT) : cursor;
+            int count =
+                    boundaries.scan(gathered.bytes(), 0, gathered.to(), true).records();
+            rows = rows == null ? new Rows(csv, projection, Spelling.Decimal.POINT) : rows;
             int width = projection.columns().size();
             try (CsvSegment writer = new CsvSegment(found, width)) {
-                cursor.each(gathered, index -> origin(block, index), row -> {
-                    for (int column = 0; column < width; column++) {
-                        if (row.text(column).contains(pattern)) {
-                            writer.visit(row);
+                rows.read(gathered, count, index -> origin(block, index), parsed -> {
+                    for (int row = 0; row < parsed.count(); row++) {
+                        if (holdsPattern(parsed, parsed.cell(row, 0), width)) {
+                            writer.write(parsed, row);
                             matches.incrementAndGet();
-                            return;
                         }
                     }
                 });
             }
+        }
+
+        private boolean holdsPattern(Rows parsed, int firstCell, int width) {
+            for (int cell = firstCell; cell < firstCell + width; cell++) {
+                if (parsed.text(cell).contains(pattern)) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         /** Where in the file the candidate at this index came from. */

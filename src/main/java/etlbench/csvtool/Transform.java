@@ -53,7 +53,7 @@ public final class Transform {
     private final int segmentRows;
     private final byte[] header;
     private final ThreadLocal<RecordWalk> walks;
-    private final ThreadLocal<Row> cursors;
+    private final ThreadLocal<Rows> parsed;
     private final AtomicLong rows = new AtomicLong();
     private final AtomicLong blanks = new AtomicLong();
     private final AtomicLong written = new AtomicLong();
@@ -66,7 +66,7 @@ public final class Transform {
         this.projection = request.format() == Format.CSV ? typed.untyped() : typed;
         this.header = CsvOutput.line(projection.names());
         this.walks = ThreadLocal.withInitial(() -> new RecordWalk(csv));
-        this.cursors = ThreadLocal.withInitial(() -> new Row(csv, projection, request.decimal()));
+        this.parsed = ThreadLocal.withInitial(() -> new Rows(csv, projection, request.decimal()));
         boolean dynamoDb = request.format() == Format.DYNAMODB;
         this.segmentRows =
                 dynamoDb ? Math.min(request.segmentRows(), DynamoDbSegment.MOST_ITEMS) : request.segmentRows();
@@ -116,29 +116,31 @@ public final class Transform {
 
         @Override
         public Workers.@Nullable Task next() throws IOException {
-            long from = walk.position();
+            List<RecordWalk.Stretch> stretches = new ArrayList<>();
             long batch = 1 + passed / partitionRows / request.batchSize();
-            long found = walk.skip(Math.min(segmentRows, partitionRows - passed % partitionRows));
+            long found = walk.skip(Math.min(segmentRows, partitionRows - passed % partitionRows), stretches::add);
             if (found == 0) {
                 return null;
             }
             passed += found;
-            long to = walk.position();
+
             Path segment = names.next(batch);
-            csv.report("Transforming", to, progress);
-            return () -> write(names, segment, from, to, found);
+            csv.report("Transforming", walk.position(), progress);
+            return () -> write(names, segment, stretches, found);
         }
     }
 
-    private void write(Segments.Writing names, Path segment, long from, long to, long records) throws IOException {
-        RecordWalk walk = walks.get().over(from, to);
+    private void write(Segments.Writing names, Path segment, List<RecordWalk.Stretch> stretches, long records)
+            throws IOException {
+
         long blank = 0;
         try (SegmentWriter writer = open(Files.newOutputStream(segment, StandardOpenOption.CREATE_NEW))) {
-            for (Block block = walk.next(); block != null; block = walk.next()) {
+            for (RecordWalk.Stretch stretch : stretches) {
+                Block block = walks.get().read(stretch);
                 if (writer instanceof CsvSegment text && projection.leavesAlone(csv, block)) {
                     text.copy(block);
                 } else {
-                    blank += cursors.get().each(block, block::positionOf, writer);
+                    blank += parsed.get().read(block, stretch.records(), block::positionOf, writer);
                 }
             }
         }

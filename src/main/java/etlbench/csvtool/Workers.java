@@ -3,6 +3,8 @@ package etlbench.csvtool;
 import etlbench.postgres.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,13 @@ final class Workers {
         if (!workers.failures.isEmpty()) {
             throw workers.failures.firstEntry().getValue();
         }
+    }
+
+    /** Runs it as many times at once as there are processors. */
+    static void onEachProcessor(Task task) {
+        int threads = forProcessors(Integer.MAX_VALUE);
+        Iterator<Task> copies = Collections.nCopies(threads, task).iterator();
+        run(threads, () -> copies.hasNext() ? copies.next() : null);
     }
 
     /** For tasks that only compute, of which more than one to a processor is no gain. */

@@ -1,5 +1,7 @@
 package etlbench.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +16,10 @@ public final class Headings {
 
     /** {@code Unit Price (€)} as {@code unit_price}. */
     public static String plain(String heading) {
-        String composed = Normalizer.normalize(heading, Normalizer.Form.NFC);
+        // To load the normaliser's tables takes a tenth of a short run.
+        String composed = heading.getBytes(UTF_8).length == heading.length()
+                ? heading
+                : Normalizer.normalize(heading, Normalizer.Form.NFC);
         return BETWEEN_WORDS
                 .matcher(composed)
                 .replaceAll(" ")

@@ -9,7 +9,12 @@ public final class Units {
     private Units() {}
 
     public static String count(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
+        // String.format would first load a locale's data, which is a twentieth of a short run.
+        StringBuilder digits = new StringBuilder(Long.toString(count));
+        for (int at = digits.length() - 3; at > (count < 0 ? 1 : 0); at -= 3) {
+            digits.insert(at, ',');
+        }
+        return digits.toString();
     }
 
     /** {@code 1 row}, {@code 2,000 rows}. */

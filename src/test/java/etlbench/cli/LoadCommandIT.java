@@ -53,10 +53,10 @@ class LoadCommandIT {
                 Files.newOutputStream(folder.resolve("wide.parquet")),
                 List.of(new ParquetOutput.Field("t", ParquetOutput.Type.STRING)))) {
             // One short dictionary that stands for 200 MB.
-            byte[] value = "x".repeat(10_000).getBytes(UTF_8);
+            byte[] value = "x".repeat(10_016).getBytes(UTF_8);
             for (int row = 0; row < 20_000; row++) {
-                parquet.column(0).add(value, 0, value.length);
-                parquet.endRow();
+                parquet.column(0).add(value, 0, 10_000);
+                parquet.endRows(1);
             }
         }
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve("endless.csv.gz")))) {

@@ -1,9 +1,13 @@
 package etlbench.csvtool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import etlbench.files.TemporaryFolder;
+import etlbench.format.csv.CsvOutput;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +52,64 @@ class SameRecordsTest {
             assertThat(toolkit.partition(1 + random.nextInt(50_000)).rows()).isEqualTo(30_002);
             assertThat(transformed(toolkit, 25_000)).isEqualTo(Toolkit.records(text));
             assertThat(Toolkit.records(toolkit.search("ab"))).isEqualTo(matching(text, "ab"));
+        }
+    }
+
+    @Property(tries = 25, seed = "8")
+    void partitionsOfALongFileEndWhereOneScanEndsThem(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        StringBuilder text = new StringBuilder("id\n");
+        random.ints(500_000, 0, 5).forEach(letter -> text.append("aab\r\n".charAt(letter)));
+        if (random.nextBoolean()) {
+            text.insert(random.nextInt(100, text.length()), "\n\"a\nb\"\n");
+        }
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        int size = 1 + random.nextInt(random.nextBoolean() ? 3000 : 150_000);
+        List<List<String>> records = Toolkit.records(text.toString());
+        try (TemporaryFolder folder = TemporaryFolder.create()) {
+            Manifest.Partitions partitions =
+                    new Toolkit(folder.path()).write(text.toString()).partition(size);
+
+            assertThat(partitions.rows()).isEqualTo(records.size());
+            int start = 0;
+            int passed = 0;
+            for (long end : partitions.ends()) {
+                int expected = Math.min(size, records.size() - passed);
+                assertThat(Toolkit.records(new String(bytes, start, (int) end - start, UTF_8)))
+                        .isEqualTo(records.subList(passed, passed + expected));
+                start = (int) end;
+                passed += expected;
+            }
+            assertThat(start).isEqualTo(bytes.length);
+        }
+    }
+
+    @Property(tries = 100, seed = "8")
+    void jsonHoldsTheSameStrings(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        List<List<String>> records = Stream.generate(
+                        () -> Stream.generate(() -> letters(random, "aaaaaaaaaaaaaaaaaaab €\\\"\t\n,\u0001\u007f", 40))
+                                .limit(3)
+                                .toList())
+                .limit(20)
+                .toList();
+        ByteArrayOutputStream file = new ByteArrayOutputStream();
+        file.write(CsvOutput.line(HEADER));
+        for (List<String> record : records) {
+            file.write(CsvOutput.line(record));
+        }
+        try (TemporaryFolder folder = TemporaryFolder.create()) {
+            Toolkit toolkit = new Toolkit(folder.path()).write(file.toString(UTF_8));
+
+            assertThat(new ObjectMapper()
+                            .readTree(toolkit.transform(Transform.Format.JSON, "", 20)
+                                    .get(0)
+                                    .toFile()))
+                    .extracting(row -> HEADER.stream()
+                            .map(name -> row.required(name).asText())
+                            .toList())
+                    .isEqualTo(records);
+            assertThat(toolkit.transform(Transform.Format.CSV, "", 20).get(0)).hasBinaryContent(file.toByteArray());
         }
     }
 

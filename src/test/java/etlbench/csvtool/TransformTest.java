@@ -62,10 +62,10 @@ class TransformTest {
         // Enough for several pages, for a dictionary that fills up, and for a second row group.
         toolkit.write(HEADER
                 + IntStream.range(0, 1_200_000)
-                        .mapToObj(row ->
-                                "é" + (row < 50_000 ? row % 300 : row) + "," + (row % 7 == 0 ? "" : -row * 1000003L)
-                                        + "," + (row < 20 || row > 1_199_000 ? "" : row % 100 / 4.0) + ","
-                                        + (row % 11 == 0 ? "" : row % 3 == 0))
+                        .mapToObj(row -> "é".repeat(row % 11 + 1) + (row < 100_000 ? row % 30 : row) + ","
+                                + (row % 7 == 0 ? "" : -row * 1000003L)
+                                + "," + (row < 20 || row > 1_199_000 ? "" : row % 100 / 4.0) + ","
+                                + (row % 11 == 0 ? "" : row % 3 == 0))
                         .collect(joining("\n")));
         assertThat(toolkit.transform(Format.PARQUET, SCHEMA, 1_199_995)).hasSize(2);
         String query = """

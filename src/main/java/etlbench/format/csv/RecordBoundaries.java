@@ -1,8 +1,11 @@
 package etlbench.format.csv;
 
-import static etlbench.format.csv.Words.MARKS;
-import static etlbench.format.csv.Words.ONES;
-import static etlbench.format.csv.Words.matches;
+import static etlbench.format.Words.MARKS;
+import static etlbench.format.Words.ONES;
+import static etlbench.format.Words.matches;
+
+import etlbench.format.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds where CSV records end without parsing them, eight bytes at a time.
@@ -10,10 +13,10 @@ import static etlbench.format.csv.Words.matches;
  * <p>The rules are FastCSV's. A record ends at LF, CR or CRLF outside quotes. A quote opens a quoted field only as the
  * field's first character, and is data anywhere else. An empty line is not a record. The text may be in any encoding
  * in which the delimiter, the quote, CR and LF are single bytes that no other character contains, such as UTF-8.
+ * One thread at a time may use it.
  */
 public final class RecordBoundaries {
     private static final long FIRST = 0x80;
-    private static final int STRIDE = 1024;
 
     /**
      * The whole records at the start of some bytes.
@@ -24,6 +27,7 @@ public final class RecordBoundaries {
     public record Span(int end, int records, boolean unclosedQuote) {}
 
     private final byte delimiter;
+    private @Nullable LineCounter lines;
 
     public RecordBoundaries(byte delimiter) {
         this.delimiter = delimiter;
@@ -49,18 +53,21 @@ public final class RecordBoundaries {
         long quoted = 0;
         int afterQuote = from;
         int at = from;
-        int nextStride = from;
+        int nextStride = from + 1;
         while (at < stop) {
-            if (at >= nextStride && quoted == 0 && Math.min(stop - at, limit - records) > STRIDE) {
-                int found = endsInStride(bytes, at, afterBreak);
-                if (found > 0) {
+            if (at >= nextStride && quoted == 0) {
+                // Few records are shorter than a word, so this many bytes seldom hold too many.
+                long room = Math.min(stop - at, (long) Long.BYTES * (limit - records));
+                int stride = (int) Math.min(room, LineCounter.MOST_BYTES) & -LineCounter.STEP_BYTES;
+                int found = stride == 0 ? 0 : lines().count(bytes, at, stride);
+                if (found > 0 && found < limit - records) {
                     records += found;
-                    at += STRIDE;
-                    end = afterLastBreak(bytes, at - STRIDE, at);
+                    at += stride;
+                    end = afterLastBreak(bytes, at - stride, at);
                     afterBreak = end == at ? FIRST : 0;
                     continue;
                 }
-                nextStride = at + 8 * STRIDE;
+                nextStride = at + 4 * LineCounter.MOST_BYTES;
             }
             long word = Words.at(bytes, at, stop);
             long breaks = matches(word, '\n') | matches(word, '\r');
@@ -94,19 +101,9 @@ public final class RecordBoundaries {
         return new Span(records == 0 ? from : pastBreak(bytes, end - 1, to), records, false);
     }
 
-    /** The shortcut for text without quotes, in a loop that has no branch. It gives 0 if there is a quote after all. */
-    private static int endsInStride(byte[] bytes, int from, long afterBreak) {
-        int ends = 0;
-        long quotes = 0;
-        long carried = afterBreak;
-        for (int at = from; at < from + STRIDE; at += Long.BYTES) {
-            long word = Words.at(bytes, at);
-            long breaks = matches(word, '\n') | matches(word, '\r');
-            ends += Long.bitCount(breaks & ~(breaks << 8 | carried));
-            carried = breaks >>> 56;
-            quotes |= matches(word, '"');
-        }
-        return quotes == 0 ? ends : 0;
+    private LineCounter lines() {
+        lines = lines == null ? new LineCounter() : lines;
+        return lines;
     }
 
     /** For text without quotes: the last place after a line break, or else {@code from}. */

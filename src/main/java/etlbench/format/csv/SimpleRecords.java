@@ -1,14 +1,15 @@
 package etlbench.format.csv;
 
-import static etlbench.format.csv.Words.MARKS;
-import static etlbench.format.csv.Words.ONES;
+import static etlbench.format.Words.MARKS;
+import static etlbench.format.Words.ONES;
 
 import etlbench.format.RowSink;
+import etlbench.format.Words;
 import java.util.Arrays;
 
 /**
- * Splits the records that leave a parser nothing to decide: ASCII, no quotes, and as many fields as the header. Most
- * large files have no others, and this passes their bytes on in half the time. It is tested against FastCSV.
+ * Splits the records that leave a parser nothing to decide: well-formed quotes, and as many fields as the header.
+ * Most large files have no others, and this passes their bytes on in half the time. It is tested against FastCSV.
  */
 final class SimpleRecords {
 
@@ -18,6 +19,7 @@ final class SimpleRecords {
     private final long delimiters;
     private final int[] columnOfField;
     private final byte[] nullText;
+    private final AwkwardField awkward;
     private char[] characters = new char[64];
     private int position;
 
@@ -31,6 +33,7 @@ final class SimpleRecords {
         this.delimiters = delimiter * ONES;
         this.columnOfField = columnOfField;
         this.nullText = nullText;
+        this.awkward = new AwkwardField(bytes, this.to, this.delimiter);
     }
 
     /** Where the next record starts. */
@@ -46,12 +49,17 @@ final class SimpleRecords {
         int filled = 0;
         for (int field = 0; field <= last; field++) {
             int end = endOfField(start);
-            if (end >= to || (field < last ? bytes[end] != delimiter : bytes[end] != '\n' && bytes[end] != '\r')) {
-                return false;
-            }
-            filled |= (start - end) & (' ' - bytes[start]);
-            if (columnOfField[field] >= 0) {
-                pass(columnOfField[field], start, end - start, sink);
+            if (endsField(end, field == last)) {
+                filled |= (start - end) & (' ' - bytes[start]);
+                if (columnOfField[field] >= 0) {
+                    pass(columnOfField[field], start, end - start, sink);
+                }
+            } else {
+                end = end < to ? passAwkward(field, start, sink) : to;
+                if (end >= to) {
+                    return false;
+                }
+                filled |= ' ' - (bytes[start] & 0xFF);
             }
             start = end + 1;
         }
@@ -64,8 +72,32 @@ final class SimpleRecords {
         return true;
     }
 
+    private boolean endsField(int at, boolean last) {
+        return at < to && (last ? bytes[at] == '\n' || bytes[at] == '\r' : bytes[at] == delimiter);
+    }
+
+    /** Returns where it ends, or else {@code to}. */
+    private int passAwkward(int field, int start, RowSink sink) {
+        int end = awkward.read(start);
+        if (!endsField(end, field == columnOfField.length - 1)) {
+            return to;
+        }
+        if (columnOfField[field] >= 0) {
+            if (bytes[start] != '"' && isNull(start, end - start)) {
+                sink.value(columnOfField[field], null);
+            } else {
+                awkward.pass(columnOfField[field], sink);
+            }
+        }
+        return end;
+    }
+
+    private boolean isNull(int start, int length) {
+        return length == nullText.length && Arrays.equals(bytes, start, start + length, nullText, 0, length);
+    }
+
     private void pass(int column, int start, int length, RowSink sink) {
-        if (length == nullText.length && Arrays.equals(bytes, start, start + length, nullText, 0, length)) {
+        if (isNull(start, length)) {
             sink.value(column, null);
         } else if (!sink.ascii(column, bytes, start, length)) {
             if (length > characters.length) {

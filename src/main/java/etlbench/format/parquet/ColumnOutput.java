@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -27,116 +28,154 @@ import org.apache.parquet.format.Util;
 /** The values of one column in one row group, gathered into pages until that ends. */
 public final class ColumnOutput {
     private static final int PAGE_BYTES = 128 * 1024;
+    private static final int PAGE_VALUES = 1 << 16;
+
     // A compressor has a table of 32 KiB, which is too much for each column of each small file.
     private static final ThreadLocal<SnappyCompressor> SNAPPY = ThreadLocal.withInitial(SnappyCompressor::new);
 
     private final SchemaElement element;
+    private final boolean booleans;
     private final LongConsumer pageEnded;
-    private final ByteArrayOutputStream pages = new ByteArrayOutputStream();
-    private final ValueDictionary dictionary;
+    private final List<byte[]> pages = new ArrayList<>();
+    private final ValueDictionary dictionary = new ValueDictionary();
     private final BitSet nulls = new BitSet();
-    private ByteBuffer values = ByteBuffer.allocate(1024).order(ByteOrder.LITTLE_ENDIAN);
-    private int count;
-    private int booleans;
+    // A page's values are in one of these two: as their numbers in the dictionary, until that is full.
+    private short[] numbers = new short[256];
+    private final PlainValues plain = new PlainValues();
+    private boolean numbered;
+
+    private int values;
+    private int nullCount;
     private long uncompressed;
+    private long compressed;
 
     /** @param pageEnded hears the size of each page that is now held */
     ColumnOutput(SchemaElement element, LongConsumer pageEnded) {
         this.element = element;
-        this.dictionary = new ValueDictionary(element.getType() == Type.BYTE_ARRAY);
+        this.booleans = element.getType() == Type.BOOLEAN;
+        this.numbered = !booleans;
         this.pageEnded = pageEnded;
     }
 
     public void addNull() {
-        nulls.set(count++);
+        nulls.set(values + nullCount++);
     }
 
-    public void add(boolean value) {
-        ByteBuffer room = room(1);
-        if (booleans % Byte.SIZE == 0) {
-            room.put((byte) 0);
-        }
-        int last = room.position() - 1;
-        room.put(last, (byte) (room.get(last) | (value ? 1 : 0) << (booleans++ % Byte.SIZE)));
-    }
-
+    /** An integer, the bits of a double, or 1 for true. */
     public void add(long value) {
-        room(Long.BYTES).putLong(value);
+        if (booleans) {
+            plain.addBit(values, value);
+        } else if (!numbered || !addNumber(dictionary.number(value))) {
+            plain.add(value);
+        }
+        added();
     }
 
-    public void add(double value) {
-        room(Double.BYTES).putDouble(value);
-    }
-
+    /** @param utf8 with 16 bytes to spare after the string */
     public void add(byte[] utf8, int offset, int length) {
-        room(Integer.BYTES + length).putInt(length).put(utf8, offset, length);
+        if (!numbered || !addNumber(dictionary.number(utf8, offset, length))) {
+            plain.add(utf8, offset, length);
+        }
+        added();
     }
 
-    /** Counts one more value, and makes room for it. */
-    private ByteBuffer room(int bytes) {
-        if (values.position() >= PAGE_BYTES) {
+    private boolean addNumber(int number) {
+        if (number == ValueDictionary.FULL) {
+            endPage();
+            numbered = false;
+
+            return false;
+        }
+        if (values == numbers.length) {
+            numbers = Arrays.copyOf(numbers, 4 * values);
+        }
+        numbers[values] = (short) number;
+        return true;
+    }
+
+    private void added() {
+        if (++values == PAGE_VALUES || plain.length() >= PAGE_BYTES) {
             endPage();
         }
-        count++;
-
-        // The dictionary reads a word at a time.
-        if (values.remaining() < bytes + Long.BYTES) {
-            int capacity = Math.max(
-                    values.position() + bytes + Long.BYTES,
-                    Math.min(4 * values.capacity(), PAGE_BYTES + PAGE_BYTES / 8));
-            values =
-                    ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(values.flip());
-        }
-        return values;
     }
 
     private void endPage() {
+        int count = values + nullCount;
+        if (count == 0) {
+            return;
+        }
         try {
-            byte[] numbers =
-                    element.getType() == Type.BOOLEAN ? null : dictionary.encode(values, count - nulls.cardinality());
             ByteArrayOutputStream levels = new ByteArrayOutputStream();
-            int groups = (count + Byte.SIZE - 1) / Byte.SIZE;
+            int groups = groups(count);
             // A definition level is 1 for a value and 0 for a null.
             nulls.flip(0, count);
             writeRun(groups, Arrays.copyOf(nulls.toByteArray(), groups), levels);
-            ByteBuffer body = numbers == null ? values.flip() : ByteBuffer.wrap(numbers);
+            Encoding encoding = numbered && values > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
+            ByteBuffer body = encoding == Encoding.PLAIN ? plain.buffer() : packedNumbers();
             byte[] page = ByteBuffer.allocate(Integer.BYTES + levels.size() + body.remaining())
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .putInt(levels.size())
                     .put(levels.toByteArray())
                     .put(body)
                     .array();
-            Encoding encoding = numbers == null ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
-            pageEnded.accept(write(
+            pageEnded.accept(hold(
                     new PageHeader()
                             .setType(PageType.DATA_PAGE)
                             .setData_page_header(new DataPageHeader(count, encoding, Encoding.RLE, Encoding.RLE)),
                     page,
-                    pages));
+                    pages.size()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        values.clear();
+        plain.clear();
         nulls.clear();
-        count = 0;
-        booleans = 0;
+        values = 0;
+        nullCount = 0;
+    }
+
+    /** In one run of whole bytes, which pack themselves. */
+    private ByteBuffer packedNumbers() throws IOException {
+        int width = dictionary.size() > 1 << Byte.SIZE ? 2 : 1;
+        byte[] packed = new byte[groups(values) * Byte.SIZE * width];
+        if (width == 2) {
+            ByteBuffer.wrap(packed)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asShortBuffer()
+                    .put(numbers, 0, values);
+        } else {
+            narrow(packed);
+        }
+        ByteArrayOutputStream page = new ByteArrayOutputStream(packed.length + Long.BYTES);
+        page.write(width * Byte.SIZE);
+        writeRun(groups(values), packed, page);
+        return ByteBuffer.wrap(page.toByteArray());
+    }
+
+    private void narrow(byte[] packed) {
+        for (int index = 0; index < values; index++) {
+            packed[index] = (byte) numbers[index];
+        }
+    }
+
+    private static int groups(int count) {
+        return (count + Byte.SIZE - 1) / Byte.SIZE;
     }
 
     /** A bit-packed run of so many groups of 8 numbers. */
-    static void writeRun(int groups, byte[] packed, OutputStream stream) throws IOException {
+    private static void writeRun(int groups, byte[] packed, OutputStream stream) throws IOException {
         BytesUtils.writeUnsignedVarInt(groups << 1 | 1, stream);
         stream.write(packed);
     }
 
-    /** Compresses a page, and returns how many bytes it took with its header. */
-    private int write(PageHeader header, byte[] page, OutputStream stream) throws IOException {
-        byte[] compressed = new byte[SNAPPY.get().maxCompressedLength(page.length)];
-        int length = SNAPPY.get().compress(page, 0, page.length, compressed, 0, compressed.length);
+    /** Compresses a page, puts it at this place among the others, and returns how many bytes it takes with its header. */
+    private int hold(PageHeader header, byte[] page, int place) throws IOException {
+        byte[] body = new byte[SNAPPY.get().maxCompressedLength(page.length)];
+        int length = SNAPPY.get().compress(page, 0, page.length, body, 0, body.length);
         ByteArrayOutputStream head = new ByteArrayOutputStream();
         Util.writePageHeader(header.setUncompressed_page_size(page.length).setCompressed_page_size(length), head);
-        head.writeTo(stream);
-        stream.write(compressed, 0, length);
+        pages.addAll(place, List.of(head.toByteArray(), Arrays.copyOf(body, length)));
         uncompressed += head.size() + page.length;
+        compressed += head.size() + length;
         return head.size() + length;
     }
 
@@ -146,12 +185,15 @@ public final class ColumnOutput {
         ColumnMetaData description = new ColumnMetaData().setEncodings(List.of(Encoding.PLAIN, Encoding.RLE));
         long dictionaryBytes = 0;
         if (dictionary.size() > 0) {
-            dictionaryBytes = write(
+
+            dictionaryBytes = hold(
                     new PageHeader()
                             .setType(PageType.DICTIONARY_PAGE)
                             .setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)),
-                    dictionary.values(),
-                    stream);
+                    Arrays.copyOf(
+                            dictionary.values().buffer().array(),
+                            dictionary.values().length()),
+                    0);
             description
                     .setDictionary_page_offset(position)
                     .setEncodings(List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY));
@@ -162,9 +204,11 @@ public final class ColumnOutput {
                 .setCodec(CompressionCodec.SNAPPY)
                 .setNum_values(rows)
                 .setTotal_uncompressed_size(uncompressed)
-                .setTotal_compressed_size(dictionaryBytes + pages.size())
+                .setTotal_compressed_size(compressed)
                 .setData_page_offset(position + dictionaryBytes);
-        pages.writeTo(stream);
+        for (byte[] page : pages) {
+            stream.write(page);
+        }
         return new ColumnChunk(0).setMeta_data(description);
     }
 }

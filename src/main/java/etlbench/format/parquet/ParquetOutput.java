@@ -23,8 +23,8 @@ import org.apache.parquet.format.StringType;
 import org.apache.parquet.format.Util;
 
 /**
- * Writes a Parquet file of flat, nullable columns, with Snappy, and with a dictionary where a column has few values. Give each {@link #column} one value,
- * then call {@link #endRow}.
+ * Writes a Parquet file of flat, nullable columns, with Snappy, and with a dictionary where a column has few values. Give each {@link #column} as many values
+ * as the others, then call {@link #endRows}.
  */
 public final class ParquetOutput implements Closeable {
     private static final byte[] MAGIC = "PAR1".getBytes(ISO_8859_1);
@@ -71,13 +71,14 @@ public final class ParquetOutput implements Closeable {
                         org.apache.parquet.format.Type.valueOf(field.type().name()));
     }
 
-    /** For the current row only. */
+    /** Until the next {@link #endRows}. */
     public ColumnOutput column(int position) {
         return columns[position];
     }
 
-    public void endRow() throws IOException {
-        if (++groupRows == GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+    public void endRows(int count) throws IOException {
+        groupRows += count;
+        if (groupRows >= GROUP_ROWS || groupBytes >= GROUP_BYTES) {
             endGroup();
             startGroup();
         }

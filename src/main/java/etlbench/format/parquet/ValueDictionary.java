@@ -1,97 +1,90 @@
 package etlbench.format.parquet;
 
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import etlbench.format.Words;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** The distinct values of a column in one row group, for as long as they are few. */
 final class ValueDictionary {
+    /** In place of a number, for a value that there is no room for. */
+    static final int FULL = -1;
+
     private static final int MOST_VALUES = 4096;
     private static final int MOST_BYTES = 128 * 1024;
-    private static final int SLOT_BITS = 13;
+    private static final int SLOT_BITS = 14;
     private static final long MIXER = 0x9E3779B97F4A7C15L;
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    // A string up to this long is told from all others by two words, of which one also holds its length.
+    private static final int SHORT_BYTES = 2 * Long.BYTES - 1;
 
-    private final boolean strings;
-    // A slot holds a value's number plus 1. Value n runs from starts[n] to starts[n + 1].
+    // A slot holds a value's number plus 1.
     private final short[] slots = new short[1 << SLOT_BITS];
-    private final int[] starts = new int[MOST_VALUES + 1];
-    private byte[] plain = new byte[1024];
+    private final PlainValues plain = new PlainValues();
+    // For each value, its two words and where it ends among the plain ones.
+    private long[] keys = new long[3 * 64];
     private int size;
-    private int sizeInUse;
-    private boolean full;
 
-    /** @param strings whether each value has its length in front; otherwise it has 8 bytes */
-    ValueDictionary(boolean strings) {
-        this.strings = strings;
-    }
-
-    /**
-     * A page of plain values as their numbers, in one bit-packed run; or null once there are too many.
-     *
-     * @param values with room for 8 more bytes after the last
-     */
-    byte @Nullable [] encode(ByteBuffer values, int count) throws IOException {
-        short[] numbers = new short[full ? 0 : count];
-        for (int index = 0, at = 0; index < count && !full; index++) {
-            int end = at + (strings ? Integer.BYTES + values.getInt(at) : Long.BYTES);
-            numbers[index] = number(values.array(), values.arrayOffset() + at, values.arrayOffset() + end);
-            at = end;
+    int number(long value) {
+        int slot = slot(value, 0);
+        if (slots[slot] != 0 || size == MOST_VALUES) {
+            return slots[slot] - 1;
         }
-        if (full || count == 0) {
-            return null;
+        plain.add(value);
+        return enter(slot, value, 0);
+    }
+
+    /** @param utf8 with two words to spare after the string */
+    int number(byte[] utf8, int offset, int length) {
+        long first = Words.start(utf8, offset, length);
+        long second = length <= SHORT_BYTES
+                ? Words.start(utf8, offset + Long.BYTES, length - Long.BYTES) << Byte.SIZE | length
+                : hash(utf8, offset, length) << Byte.SIZE | 0xFF;
+        int slot = slot(first, second);
+        if (slots[slot] != 0) {
+            // Two long strings with one hash are too rare to provide for.
+            return length <= SHORT_BYTES || plain.endsIn((int) keys[3 * slots[slot] - 1], utf8, offset, length)
+                    ? slots[slot] - 1
+                    : FULL;
         }
-        sizeInUse = size;
-        // Whole bytes pack themselves.
-        int width = size > 1 << Byte.SIZE ? 2 : 1;
-        int groups = (count + Byte.SIZE - 1) / Byte.SIZE;
-        byte[] packed = new byte[groups * Byte.SIZE * width];
-        for (int index = 0; index < count; index++) {
-            packed[index * width + width - 1] = (byte) (numbers[index] >> Byte.SIZE);
-            packed[index * width] = (byte) numbers[index];
+        if (size == MOST_VALUES || plain.length() + length > MOST_BYTES) {
+            return FULL;
         }
-        ByteArrayOutputStream page = new ByteArrayOutputStream();
-        page.write(width * Byte.SIZE);
-        ColumnOutput.writeRun(groups, packed, page);
-        return page.toByteArray();
+        plain.add(utf8, offset, length);
+        return enter(slot, first, second);
     }
 
-    /** How many values the pages so far refer to. */
-    int size() {
-        return sizeInUse;
-    }
-
-    /** Those values, in plain encoding. */
-    byte[] values() {
-        return Arrays.copyOf(plain, starts[sizeInUse]);
-    }
-
-    private short number(byte[] bytes, int from, int to) {
+    /** It holds the length in its lowest bits, so equal hashes mean equal lengths. */
+    private static long hash(byte[] bytes, int offset, int length) {
         long hash = 0;
-        for (int at = from; at < to; at += Long.BYTES) {
-            long word = (long) LONGS.get(bytes, at) << (Byte.SIZE * Math.max(0, at + Long.BYTES - to));
-            hash = (hash + word) * MIXER;
+        for (int at = Long.BYTES; at < length; at += Long.BYTES) {
+            hash = (hash + Words.start(bytes, offset + at, length - at)) * MIXER;
             hash ^= hash >>> Integer.SIZE;
         }
-        int slot = (int) ((hash * MIXER) >>> (Long.SIZE - SLOT_BITS));
-        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
-            if (Arrays.equals(bytes, from, to, plain, starts[slots[slot] - 1], starts[slots[slot]])) {
-                return (short) (slots[slot] - 1);
-            }
+        return hash << 18 | Math.min(length, MOST_BYTES + 1);
+    }
+
+    /** The slot that has these words, or the free one that is to get them. */
+    private int slot(long first, long second) {
+        long mixed = (first + second * MIXER) * MIXER;
+        int slot = (int) (((mixed ^ (mixed >>> Integer.SIZE)) * MIXER) >>> (Long.SIZE - SLOT_BITS));
+        while (slots[slot] != 0 && ((keys[3 * slots[slot] - 3] ^ first) | (keys[3 * slots[slot] - 2] ^ second)) != 0) {
+            slot = (slot + 1) & (slots.length - 1);
         }
-        int end = starts[size] + to - from;
-        full = size == MOST_VALUES || end > MOST_BYTES;
-        if (!full) {
-            plain = end > plain.length ? Arrays.copyOf(plain, 2 * end) : plain;
-            System.arraycopy(bytes, from, plain, starts[size], to - from);
-            starts[++size] = end;
-            slots[slot] = (short) size;
-        }
-        return (short) (size - 1);
+        return slot;
+    }
+
+    private int enter(int slot, long first, long second) {
+        keys = 3 * size == keys.length ? Arrays.copyOf(keys, 4 * keys.length) : keys;
+        keys[3 * size] = first;
+        keys[3 * size + 1] = second;
+        keys[3 * size + 2] = plain.length();
+        slots[slot] = (short) ++size;
+        return size - 1;
+    }
+
+    int size() {
+        return size;
+    }
+
+    PlainValues values() {
+        return plain;
     }
 }

@@ -1,7 +1,7 @@
 package etlbench.harness.jobs;
 
 import etlbench.files.Folders;
-import etlbench.format.csv.Words;
+import etlbench.format.Words;
 import etlbench.harness.process.Contest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package etlbench.sink.encode;
 
-import etlbench.format.csv.Words;
+import etlbench.format.Words;
 
 /** Reads decimal digits from ASCII, eight at a time and with no branch that depends on their number. */
 final class Digits {

@@ -2,7 +2,7 @@ package etlbench.sink.encode;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
-import etlbench.format.csv.Words;
+import etlbench.format.Words;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 

@@ -3,6 +3,7 @@ package etlbench.sink.encode;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import etlbench.format.Words;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -19,6 +20,17 @@ final class SimpleEncoders {
     static final class Truth extends Encoder {
         private static final char[] TRUE = "true".toCharArray();
         private static final char[] FALSE = "false".toCharArray();
+        private static final long[] WORDS = {Words.of("true"), Words.of("false")};
+
+        @Override
+        boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
+            // No branch on which of the two it is, since that cannot be predicted.
+            if (length >> 1 != 2 || Words.start(bytes, offset, length) != WORDS[length & 1]) {
+                return false;
+            }
+            wire.bool(length == TRUE.length);
+            return true;
+        }
 
         @Override
         void parse(char[] characters, int offset, int length, Wire wire) {

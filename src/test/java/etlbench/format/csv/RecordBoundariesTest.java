@@ -70,11 +70,12 @@ class RecordBoundariesTest {
         assertThat(records).isEqualTo(parse(text, delimiter));
     }
 
-    @Property(tries = 300, seed = "8")
+    @Property(tries = 100, seed = "8")
     void longStretchesWithoutQuotesAreCountedAsFastCsvCountsThem(@ForAll long seed) {
         Random random = new Random(seed);
-        String text = Stream.generate(() -> random.nextInt(400) == 0 ? "\n\"a\nb\"\n" : letters(random, "abcdefg,\r\n"))
-                .limit(2000)
+        String text = Stream.generate(
+                        () -> random.nextInt(3000) == 0 ? "\n\"a\nb\"\n" : letters(random, "abcdefg,\r\n"))
+                .limit(4000)
                 .collect(joining());
         byte[] bytes = text.getBytes(UTF_8);
         Span start = COMMAS.scan(bytes, 0, random.nextInt(bytes.length), false, 1 + random.nextInt(5000));

@@ -18,8 +18,10 @@ import org.junit.jupiter.api.Test;
 
 /** The shortcut for simple records, and the encoders' own for bytes, give what FastCSV and the long way give. */
 class SimpleRecordsTest {
-    private static final String[] PIECES = "1|23|0|4567|89012345|.|.|-|-| |\t|NA|e|x|é|\"|,|\n|\r|\r\n".split("\\|");
-    private static final List<String> TYPES = List.of("bigint", "double precision", "text", "smallint", "real");
+    private static final String[] PIECES =
+            "1|23|0|4567|89012345|.|.|-|-| |\t|NA|true|false|e|x|é|\0|\"|,|\n|\r|\r\n".split("\\|");
+    private static final List<String> TYPES =
+            List.of("bigint", "double precision", "text", "smallint", "real", "boolean");
 
     @Test
     void bothWaysAgree() {
@@ -28,9 +30,12 @@ class SimpleRecordsTest {
         for (int round = 0; round < Integer.getInteger("rounds", 20_000); round++) {
             int width = 1 + random.nextInt(2);
             int variety = 5 + random.nextInt(PIECES.length - 4);
-            Supplier<String> field = () -> random.ints(random.nextInt(5), 0, variety)
-                    .mapToObj(piece -> PIECES[piece])
-                    .collect(joining());
+            Supplier<String> field = () -> {
+                String value = random.ints(random.nextInt(5), 0, variety)
+                        .mapToObj(piece -> PIECES[piece])
+                        .collect(joining());
+                return random.nextInt(4) == 0 ? '"' + value.replace("\"", "\"\"") + '"' : value;
+            };
             String text = Stream.generate(() -> Stream.generate(field)
                             .limit(width)
                             .collect(joining(",", "", random.nextBoolean() ? "\n" : "\r\n")))

@@ -153,11 +153,11 @@ class S3JobIT {
                         new ParquetOutput.Field("taken_at", ParquetOutput.Type.STRING),
                         new ParquetOutput.Field("id", ParquetOutput.Type.INT64)))) {
             for (long id = first; id < first + count; id++) {
-                parquet.column(0).add(id / 2.0);
-                parquet.column(1).add(true);
-                parquet.column(2).add(time, 0, time.length);
+                parquet.column(0).add(Double.doubleToLongBits(id / 2.0));
+                parquet.column(1).add(1);
+                parquet.column(2).add(Arrays.copyOf(time, 64), 0, time.length);
                 parquet.column(3).add(id);
-                parquet.endRow();
+                parquet.endRows(1);
             }
         }
         return file.toByteArray();
