@@ -1,5 +1,11 @@
 package etlbench.load;
 
+import etlbench.postgres.Crew;
+import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import static java.util.Objects.requireNonNull;
+
 import static java.util.stream.Collectors.joining;
 
 import etlbench.failure.Failure;
@@ -29,20 +35,23 @@ final class Append implements Conveyor.Receiver {
     private final @Nullable Rejects rejects;
     private final Delivery delivery;
     private final List<Shipment> uncommitted = new ArrayList<>();
-    private boolean commitsEachFile;
+    private final boolean commitsEachFile;
     private boolean begun;
 
-    Append(Setting setting, Session session, @Nullable Rejects rejects) {
+    Append(Setting setting, Session session, @Nullable Rejects rejects, boolean commitsEachFile) { this.commitsEachFile = commitsEachFile;
         this.setting = setting;
         this.session = session;
         this.rejects = rejects;
         this.delivery = new Delivery(session, rejects == null);
     }
 
-    void eachFileAlone(int threads) {
-        commitsEachFile = true;
-        run(threads);
-    }
+    /** @param crew one session for each thread, or else one in all */
+static void eachFileAlone(Setting setting, List<Crew.Member> crew, int threads, @Nullable Rejects rejects) {
+Map<Long, Long> families = Target.families(setting.targets());
+boolean alone = crew.size() == 1;
+run(setting, threads, target -> alone ? 0 : requireNonNull(families.get(target.oid())),
+ thread -> new Append(setting, crew.get(alone ? 0 : thread).target(), rejects, true));
+}
 
     /**
      * Replaces the tables' rows in one transaction.
@@ -66,8 +75,7 @@ final class Append implements Conveyor.Receiver {
         session.execute("TRUNCATE "
                 + targets.stream().map(target -> target.table().from()).collect(joining(", ")));
         targets.forEach(target -> setting.history(target).forget(session));
-        run(threads);
-        if (movable) {
+        run(setting, threads, target -> 0, thread -> this); if (movable) {
             progress.status("Indexing");
             session.execute("SET CONSTRAINTS ALL IMMEDIATE");
             Steps steps = new Steps(ledger);
@@ -77,8 +85,7 @@ final class Append implements Conveyor.Receiver {
         commit();
     }
 
-    private void run(int threads) {
-        Conveyor.run(setting, threads, this).ifPresent(failure -> {
+    private static void run(Setting setting, int threads, ToLongFunction<Target> laneOf, IntFunction<Conveyor.Receiver> receivers) { Lanes.run(setting, threads, laneOf, receivers).ifPresent(failure -> {
             throw failure;
         });
     }
@@ -99,8 +106,7 @@ final class Append implements Conveyor.Receiver {
     }
 
     @Override
-    public void take(int thread, Feed.Records records, EncodedRows rows) {
-        begin();
+    public void take(Conveyor.Hand hand) { begin(); Feed.Records records = hand.records(); EncodedRows rows = hand.rows;
         Shipment shipment = records.shipment();
         shipment.blanks.addAndGet(rows.blanks());
         shipment.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {

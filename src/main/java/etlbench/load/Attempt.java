@@ -79,7 +79,7 @@ final class Attempt implements AutoCloseable {
                 && (unfinished || (isLarge() && targets.stream().allMatch(target -> target.isEmpty(control))));
         // A worker waits while the server takes its batch, so one more keeps every core busy.
         int threads = request.jobs().orElseGet(() -> Math.min(MOST_WORKERS, Crew.defaultSize(control, control) + 1));
-        Crew workers = connect(ledger, fills || unfinished ? threads : 1);
+        Crew workers = connect(ledger, fills || unfinished || appendsSideBySide(targets) ? threads : 1);
         Fill fill = new Fill(setting, ledger, workers, progress);
         if (unfinished) {
             // Rows that others have added since are old rows, which only an overwrite of its own keeps until it
@@ -100,18 +100,24 @@ final class Attempt implements AutoCloseable {
             fill.run();
         } else {
             try (Rejects rejects = request.rejects().map(Rejects::new).orElse(null)) {
-                Append append = new Append(setting, workers.target(), rejects);
+                
                 if (request.overwrite()) {
-                    append.overwrite(Math.min(threads, Append.MOST_THREADS), ledger, careful || !isLarge(), progress);
+                    new Append(setting, workers.target(), rejects, false).overwrite(Math.min(threads, Append.MOST_THREADS), ledger, careful || !isLarge(), progress);
                 } else {
-                    append.eachFileAlone(Math.min(threads, Append.MOST_THREADS));
+                    boolean apart = appendsSideBySide(targets);
+Append.eachFileAlone(setting, apart ? workers.members() : workers.members().subList(0, 1), apart ? threads : Math.min(threads, Append.MOST_THREADS), rejects);
                 }
             }
         }
         targets.forEach(target -> target.advanceSequences(control));
     }
 
-    private boolean isLarge() {
+    /** A trigger or an expression may read one of the other tables, and rejects are kept in order. */
+private boolean appendsSideBySide(List<Target> targets) {
+return targets.size() > 1 && !request.overwrite() && request.rejects().isEmpty() && request.shape().assignments().isEmpty() && targets.stream().noneMatch(Target::watched);
+}
+
+private boolean isLarge() {
         return inputs.stream().mapToLong(Input::size).sum() >= SMALLEST_FILL_BYTES;
     }
 

@@ -1,16 +1,19 @@
 package etlbench.load;
 
-import etlbench.failure.Failure;
-import etlbench.postgres.Threads;
-import etlbench.sink.encode.EncodedRows;
-import java.util.List;
-import java.util.Optional;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
+import etlbench.load.input.Part;
+import etlbench.sink.encode.EncodedRows;
+import etlbench.failure.Failure;
+import java.util.TreeSet;
+import java.util.Optional;
+import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 
 /**
- * Threads that each take the next batch, encode it and hand it on. When one fails, those before it still finish, so the
- * failure that is reported is the first in the files, and all that came before it is done.
+ * Carries one feed's batches to a receiver, on as many threads as join in. Each takes the next batch, encodes it and
+ * hands it on. When one fails, those before it still finish, so the failure that is reported is the first in the files,
+ * and all that came before it is done.
  */
 final class Conveyor {
     /** Takes what the threads bring. */
@@ -23,74 +26,132 @@ final class Conveyor {
         /** Whether a batch must wait until all before it have been taken. */
         boolean inOrder(Feed.Records records);
 
-        void take(int thread, Feed.Records records, EncodedRows rows);
+        void take(Hand hand);
 
         /** Every batch of the file has been taken. */
         void end(List<Shipment> shipments);
     }
 
-    private final Setting setting;
+    /** What one thread holds. */
+    final class Hand {
+        final int thread;
+        final EncodedRows rows;
+        private Feed.@Nullable Item item;
+        private long ticket;
+        private boolean offered;
+
+        private Hand(int thread, EncodedRows rows) {
+            this.thread = thread;
+            this.rows = rows;
+        }
+
+        Feed.Records records() {
+            return (Feed.Records) requireNonNull(item);
+        }
+
+        /**
+         * Lets go of the batch, and says whether the next in hand is of the same part and free of problems. If so, the
+         * receiver must take that too, and they count as one: at the place of the first, and done when the last is.
+         */
+        boolean drawAlike() {
+            Part part = records().parcel().part();
+            draw();
+            offered = item instanceof Feed.Records next
+                    && next.parcel().part().equals(part)
+                    && rows.problems().isEmpty();
+            if (offered) {
+                finish(ticket);
+            }
+            return offered;
+        }
+
+        /** Takes the next item that the receiver wants. There is none after a failure. */
+        private void draw() {
+            offered = false;
+            for (read(); item instanceof Feed.Records records; read()) {
+                if (receiver.wants(records)) {
+                    encode(records);
+                    return;
+                }
+                finish(ticket);
+            }
+        }
+
+        /** A feed that has failed must not be asked again, so this says so before another thread can. */
+        private void read() {
+            item = null;
+            synchronized (feed) {
+                ticket = begin();
+                try {
+                    item = ticket < 0 ? null : feed.next();
+                } catch (Failure e) {
+                    fail(ticket, e);
+                }
+            }
+            if (item == null) {
+                finish(ticket);
+            }
+        }
+
+        private void encode(Feed.Records records) {
+            try {
+                records.parcel().encode(rows);
+            } catch (Failure e) {
+                fail(ticket, e);
+                item = null;
+            }
+        }
+    }
+
+    private final Feed feed;
     private final Receiver receiver;
-    private final Object reading = new Object();
     private final TreeSet<Long> underWay = new TreeSet<>();
     private long tickets;
     private long failedAt = Long.MAX_VALUE;
     private @Nullable Failure failure;
 
-    private Conveyor(Setting setting, Receiver receiver) {
-        this.setting = setting;
+    Conveyor(Feed feed, Receiver receiver) {
+        this.feed = feed;
         this.receiver = receiver;
     }
 
-    /** Returns the first failure, if there was one. */
-    static Optional<Failure> run(Setting setting, int threads, Receiver receiver) {
-        Conveyor conveyor = new Conveyor(setting, receiver);
-        setting.tally().begin();
-        try (Feed feed = new Feed(setting)) {
-            Threads.run(threads, thread -> conveyor.work(thread, feed), () -> conveyor.fail(-1, null));
-        }
-        return Optional.ofNullable(conveyor.failure);
-    }
-
-    private void work(int thread, Feed feed) {
-        EncodedRows rows = new EncodedRows();
-        long ticket = -1;
-        try {
-            while (true) {
-                Feed.Item item;
-                synchronized (reading) {
-                    ticket = begin();
-                    item = ticket < 0 ? null : read(feed, ticket);
-                }
-                if (item instanceof Feed.Records records) {
-                    if (receiver.wants(records)) {
-                        records.parcel().encode(rows);
-                        if (!receiver.inOrder(records) || awaitTurn(ticket)) {
-                            receiver.take(thread, records, rows);
-                        }
+    /** Returns when there is nothing more for this thread to take. The others may still be at work. */
+    void work(int thread, EncodedRows rows) {
+        Hand hand = new Hand(thread, rows);
+        hand.draw();
+        while (hand.item != null) {
+            long ticket = hand.ticket;
+            hand.offered = true;
+            try {
+                if (hand.item instanceof Feed.EndOfFile end) {
+                    if (awaitTurn(ticket)) {
+                        receiver.end(end.shipments());
                     }
-                    setting.tally().sent(records.parcel(), records.share());
-                } else if (item instanceof Feed.EndOfFile end && awaitTurn(ticket)) {
-                    receiver.end(end.shipments());
+                } else if (!receiver.inOrder(hand.records()) || awaitTurn(ticket)) {
+                    receiver.take(hand);
                 }
-                finish(ticket);
-                if (item == null) {
-                    return;
-                }
+            } catch (Failure e) {
+                fail(ticket, e);
+                return;
             }
-        } catch (Failure e) {
-            fail(ticket, e);
+            finish(ticket);
+            if (hand.offered) {
+                hand.draw();
+            }
         }
     }
 
-    /** A feed that has failed must not be asked again, so this says so before another thread can. */
-    private Feed.@Nullable Item read(Feed feed, long ticket) {
-        try {
-            return feed.next();
-        } catch (Failure e) {
-            fail(ticket, e);
-            return null;
-        }
+    synchronized Optional<Failure> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** Lets no thread begin or wait for anything more. */
+    void stop() {
+        fail(-1, null);
+    }
+
+    void close() {
+        feed.close();
     }
 
     /** Negative once something has failed. */

@@ -1,5 +1,8 @@
 package etlbench.load;
 
+import etlbench.sink.Rows;
+import etlbench.sink.CopyFormat;
+
 import static etlbench.postgres.Sql.identifiers;
 import static java.util.Objects.requireNonNullElse;
 
@@ -65,7 +68,7 @@ final class Delivery {
     private long sendOrSplit(
             Parcel parcel, EncodedRows rows, int from, int to, BiConsumer<Integer, DatabaseFailure> refused) {
         try {
-            return from == to ? 0 : session.attempt(() -> write(parcel.mapping(), rows, from, to));
+            return from == to ? 0 : session.attempt(() -> write(parcel.mapping(), rows.format(), rows.slice(from, to)));
         } catch (DatabaseFailure e) {
             if (!e.isAboutRows()) {
                 throw e;
@@ -80,7 +83,7 @@ final class Delivery {
     }
 
     /** One COPY, with no savepoint. Rows that expressions must see go through a temporary table. */
-    long write(Mapping mapping, EncodedRows rows, int from, int to) {
+    long write(Mapping mapping, CopyFormat format, Rows rows) {
         Target target = mapping.target();
         List<String> columns =
                 mapping.arrivals().stream().map(Mapping.Arrival::name).toList();
@@ -88,15 +91,14 @@ final class Delivery {
         if (!mapping.computes() && !hold) {
             return CopyWriter.write(
                     session,
-                    new Destination(target.name(), columns, rows.format()),
-                    rows.slice(from, to),
+                    new Destination(target.name(), columns, format), rows,
                     CopyWriter.Meter.NONE);
         }
         String definitions = Mapping.Arrival.definitions(mapping.arrivals());
         TableName stage = new TableName("pg_temp", "bench_" + Fingerprint.of(target.name() + definitions));
         session.defer("CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (" + definitions + ")");
         long written = CopyWriter.write(
-                session, new Destination(stage, columns, rows.format()), rows.slice(from, to), CopyWriter.Meter.NONE);
+                session, new Destination(stage, columns, format), rows, CopyWriter.Meter.NONE);
         String moving = "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s; TRUNCATE %4$s"
                 .formatted(
                         target.name().sql(),

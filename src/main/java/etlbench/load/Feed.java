@@ -1,5 +1,7 @@
 package etlbench.load;
 
+import java.util.Iterator;
+
 import etlbench.failure.Failure;
 import etlbench.format.Batch;
 import etlbench.format.Source;
@@ -13,13 +15,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The batches of all files, in order. One thread at a time may use it. */
-final class Feed implements AutoCloseable {
+/** The batches of some files, in order. One thread at a time may use it. */
+final class Feed {
     /** What comes next. */
     sealed interface Item {}
 
-    /** @param share how much of all the input has been read */
-    record Records(Shipment shipment, Parcel parcel, double share) implements Item {}
+    record Records(Shipment shipment, Parcel parcel) implements Item {}
 
     /** Every batch of a file has come before this. */
     record EndOfFile(List<Shipment> shipments) implements Item {}
@@ -29,20 +30,19 @@ final class Feed implements AutoCloseable {
 
     private final Setting setting;
     private final Manifest manifest;
-    private final double allBytes;
+    private final Iterator<List<Shipment>> files;
     private final Map<List<?>, Mapping> mappings = new HashMap<>();
     private final Deque<Map.Entry<Shipment, Part>> parts = new ArrayDeque<>();
     private List<Shipment> shipments = List.of();
     private @Nullable Reading reading;
     private long records;
-    private double bytesBefore;
-    private double partBytes;
+    private double share;
 
-    Feed(Setting setting) {
+    /** @param files what each file of the manifest brings, or those of its frames that this feed is for */
+    Feed(Setting setting, Manifest manifest, Iterator<List<Shipment>> files) {
         this.setting = setting;
-        this.manifest = new Manifest(setting);
-        this.allBytes = (double)
-                Math.max(1, manifest.inputs().stream().mapToLong(Input::size).sum());
+        this.manifest = manifest;
+        this.files = files;
     }
 
     /** Null after the last. */
@@ -52,13 +52,10 @@ final class Feed implements AutoCloseable {
             if (reading != null) {
                 Batch batch = reading.part.next(reading.source, reading.mapping.wanted());
                 if (batch != null) {
-                    Parcel parcel = new Parcel(reading.part, reading.mapping, reading.encoders, records, batch);
-                    records += batch.size();
-                    return new Records(
-                            reading.shipment, parcel, (bytesBefore + partBytes * reading.source.share()) / allBytes);
+                    return records(reading, batch);
                 }
-                closePart();
-                bytesBefore += partBytes;
+                reading.shipment.notes.addAll(reading.source.notes());
+                close();
             } else if (!parts.isEmpty()) {
                 open(parts.element().getKey(), parts.remove().getValue());
             } else if (!shipments.isEmpty()) {
@@ -66,15 +63,21 @@ final class Feed implements AutoCloseable {
                 Item end = new EndOfFile(shipments);
                 shipments = List.of();
                 return end;
-            } else if (manifest.hasNext()) {
-                shipments = manifest.next();
+            } else if (files.hasNext()) {
+                shipments = files.next();
                 shipments.forEach(shipment -> shipment.parts.forEach(part -> parts.add(Map.entry(shipment, part))));
-                partBytes = (double) manifest.current().size() / Math.max(1, parts.size());
-                bytesBefore += parts.isEmpty() ? partBytes : 0;
             } else {
                 return null;
             }
         }
+    }
+
+    private Records records(Reading from, Batch batch) {
+        Parcel parcel = new Parcel(from.part, from.mapping, from.encoders, records, batch);
+        records += batch.size();
+        setting.tally().read(parcel, (from.source.share() - share) * manifest.partBytes());
+        share = from.source.share();
+        return new Records(from.shipment, parcel);
     }
 
     private void open(Shipment shipment, Part part) {
@@ -87,17 +90,18 @@ final class Feed implements AutoCloseable {
                 }
                 return;
             }
-            Mapping mapping = mappings.computeIfAbsent(
+            // The feeds of other lanes use that session too.
+synchronized (setting.control()) { Mapping mapping = mappings.computeIfAbsent(
                     List.of(shipment.target.oid(), source.fields()),
                     key -> Mapping.of(part.name(), source.fields(), shape, shipment.target, setting.control()));
-            shipment.notes.addAll(source.notes());
+            
             reading = new Reading(
                     shipment,
                     part,
                     source,
                     mapping,
                     mapping.encoders(source, shape, setting.control().facts().zone()));
-            records = 0;
+            } records = 0; share = 0;
         } finally {
             if (reading == null) {
                 part.close(source);
@@ -105,18 +109,12 @@ final class Feed implements AutoCloseable {
         }
     }
 
-    private void closePart() {
+    /** Closes the part that is being read. */
+    void close() {
         Reading last = reading;
         reading = null;
         if (last != null) {
             last.part.close(last.source);
-        }
-    }
-
-    @Override
-    public void close() {
-        try (manifest) {
-            closePart();
         }
     }
 }

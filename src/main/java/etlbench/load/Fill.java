@@ -1,5 +1,9 @@
 package etlbench.load;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.LinkedHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,17 +30,20 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Loads tables that start empty, on all workers at once and with indexes and foreign keys set aside. Each batch commits
- * with its ledger entry, so a killed load continues in the middle of a file. At the end, the rows of any file that did
+ * Loads tables that start empty, on all workers at once and with indexes and foreign keys set aside. Batches commit
+ * with their ledger entries, so a killed load continues in the middle of a file. At the end, the rows of any file that did
  * not finish are taken out again.
  */
 final class Fill implements Conveyor.Receiver {
-    private final Setting setting;
+    /** A COPY costs the server less the longer it is, and a kill loses more. */
+private static final int LONGEST_COPY_BATCHES = 32;
+
+private final Setting setting;
     private final Ledger ledger;
     private final Crew crew;
     private final Progress progress;
     private final Set<Piece> sent = new HashSet<>();
-    private final List<Shipment> finished = new ArrayList<>();
+    private final List<Shipment> finished = new CopyOnWriteArrayList<>(); private final AtomicInteger commits = new AtomicInteger(); private int longestCopy;
 
     Fill(Setting setting, Ledger ledger, Crew crew, Progress progress) {
         this.setting = setting;
@@ -85,11 +92,11 @@ final class Fill implements Conveyor.Receiver {
 
     void run() {
         setAside();
-        ledger.pieces(crew.target()).values().forEach(sent::addAll);
-        if (!sent.isEmpty()) {
-            progress.note("Continuing an unfinished load.");
-        }
-        Optional<Failure> failure = Conveyor.run(setting, crew.members().size(), this);
+        Optional<Failure> failure = send(LONGEST_COPY_BATCHES);
+if (failure.orElse(null) instanceof DatabaseFailure refusal && refusal.isAboutRows()) {
+// Only a batch that is still in hand can show which record it was.
+failure = send(1);
+}
         // Trouble with the server says nothing against the rows so far.
         if (failure.isEmpty() || !(failure.get() instanceof DatabaseFailure)) {
             end();
@@ -99,7 +106,15 @@ final class Fill implements Conveyor.Receiver {
         });
     }
 
-    private void setAside() {
+    private Optional<Failure> send(int batchesInCopy) {
+longestCopy = batchesInCopy;
+finished.clear();
+ledger.pieces(crew.target()).values().forEach(sent::addAll);
+if (!sent.isEmpty() && commits.get() == 0) { progress.note("Continuing an unfinished load."); }
+return Lanes.run(setting, crew.members().size(), Target::oid, thread -> this);
+}
+
+private void setAside() {
         new SetAside(ledger).foreignKeys(crew.target(), setting.heaps(), true);
         new SetAside(ledger).indexes(crew.target(), setting.heaps());
     }
@@ -123,29 +138,49 @@ final class Fill implements Conveyor.Receiver {
     }
 
     @Override
-    public void take(int thread, Feed.Records records, EncodedRows rows) {
-        Session session = crew.members().get(thread).target();
+    public void take(Conveyor.Hand hand) {
+        Session session = crew.members().get(hand.thread).target();
         Delivery delivery = new Delivery(session, false);
-        Parcel parcel = records.parcel();
-        Runnable findBadRecord = () -> session.withUsersSearchPath(() -> delivery.send(parcel, rows, BadRecord.REFUSE));
-        if (!rows.problems().isEmpty()) {
+        Parcel parcel = hand.records().parcel();
+        Runnable findBadRecord =
+                () -> session.withUsersSearchPath(() -> delivery.send(parcel, hand.rows, BadRecord.REFUSE));
+        if (!hand.rows.problems().isEmpty()) {
             findBadRecord.run();
         }
+        // The first are short, so that what is wrong with every row shows at once.
+        int batches = inOrder(hand.records()) || parcel.mapping().computes()
+                ? 1
+                : Math.min(longestCopy, 1 + 2 * commits.get() / crew.members().size());
         try {
-            new Sink(session, ledger, CopyWriter.Meter.NONE)
-                    .commit(
-                            records.shipment().target.name(),
-                            () -> delivery.write(parcel.mapping(), rows, 0, rows.count()),
-                            () -> piece(records));
+            commit(session, delivery, hand, batches);
         } catch (DatabaseFailure e) {
             if (e.isAboutRows()) {
                 session.execute("ROLLBACK");
-                findBadRecord.run();
+                if (batches == 1) {
+                    findBadRecord.run();
+                }
             }
             throw e;
         }
-        records.shipment().blanks.addAndGet(rows.blanks());
+        commits.incrementAndGet();
         setting.tally().advance();
+    }
+
+    /** One COPY and one transaction for the batch in hand, and for those like it that come next. */
+    private void commit(Session session, Delivery delivery, Conveyor.Hand hand, int batches) {
+        Shipment shipment = hand.records().shipment();
+        Map<Piece, Integer> written = new LinkedHashMap<>();
+        Sink sink = new Sink(session, ledger, CopyWriter.Meter.NONE);
+        sink.together(() -> {
+            delivery.write(hand.records().parcel().mapping(), hand.rows.format(), writer -> {
+                do {
+                    hand.rows.slice(0, hand.rows.count()).writeTo(writer);
+                    written.put(piece(hand.records()), hand.rows.count());
+                    shipment.blanks.addAndGet(hand.rows.blanks());
+                } while (written.size() < batches && hand.drawAlike());
+            });
+            written.forEach((piece, rows) -> sink.commit(shipment.target.name(), () -> rows, () -> piece));
+        });
     }
 
     @Override

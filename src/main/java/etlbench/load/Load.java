@@ -142,7 +142,9 @@ public final class Load {
                 .collect(joining(", "));
         String state = summary.loaded().isEmpty()
                 ? "Nothing was loaded" + (request.overwrite() ? ", and the old rows stay." : ".")
-                : tables + " has the " + Units.count(summary.rows(), "row") + " of the "
+                : request.table().isEmpty()
+? "These are loaded whole, and nothing of the others: " + summary.loaded().stream().map(LoadSummary.Entry::name).collect(joining(", ")) + "."
+: tables + " has the " + Units.count(summary.rows(), "row") + " of the "
                         + Units.count(summary.loaded().size(), "file")
                         + " before it, and none of this one or of those after it.";
         return Failure.failed(

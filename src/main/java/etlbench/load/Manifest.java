@@ -1,5 +1,7 @@
 package etlbench.load;
 
+import java.util.Iterator;
+
 import etlbench.failure.Failure;
 import etlbench.load.input.Content;
 import etlbench.load.input.Downloads;
@@ -15,13 +17,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Goes through the inputs, and says for each what it brings that its table does not hold yet. */
-final class Manifest implements AutoCloseable {
+final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
     private final Setting setting;
     private final List<Input> inputs = new ArrayList<>();
     private final Set<List<?>> seen = new HashSet<>();
     private final Downloads downloads;
     private int next;
-    private String stamp = "";
+    private String stamp = ""; private double partBytes;
 
     Manifest(Setting setting) {
         this.setting = setting;
@@ -35,28 +37,27 @@ final class Manifest implements AutoCloseable {
                     .ifPresentOrElse(
                             entry -> setting.tally().skipped(input.name(), only, entry), () -> inputs.add(input));
         }
-        this.downloads = new Downloads(inputs);
+        this.downloads = new Downloads(inputs); setting.tally().begin(inputs.stream().mapToLong(Input::size).sum());
     }
 
-    List<Input> inputs() {
-        return inputs;
-    }
+    /** How much of the current file each of its parts stands for. */
+double partBytes() { return partBytes; }
 
-    boolean hasNext() {
+@Override public boolean hasNext() {
         return next < inputs.size();
     }
 
-    Input current() {
+    private Input current() {
         return inputs.get(next - 1);
     }
 
     /** Those of the next file. The one before it can no longer be read. */
-    List<Shipment> next() {
+    @Override public List<Shipment> next() {
         Input input = inputs.get(next++);
         Path file = downloads.next();
         stamp = input.stamp();
         List<Part> parts = setting.request().parts(input, file);
-        Content content = Content.of(input.name(), file, Long.MAX_VALUE);
+        partBytes = (double) input.size() / parts.size(); Content content = Content.of(input.name(), file, Long.MAX_VALUE);
         List<Shipment> shipments = new ArrayList<>();
         for (List<Part> together :
                 parts.get(0).isFrame() ? parts.stream().map(List::of).toList() : List.of(parts)) {
@@ -69,7 +70,7 @@ final class Manifest implements AutoCloseable {
             History.Entry identity = new History.Entry(content, key, input.address(), stamp, 0, 0);
             Optional<History.Entry> earlier = history.find(content, key);
             if (earlier.isPresent() || !seen.add(List.of(content, key))) {
-                setting.tally().skipped(name, target, earlier.orElse(identity));
+                setting.tally().skipped(name, target, earlier.orElse(identity)); setting.tally().passed(partBytes * together.size());
                 continue;
             }
             Shipment shipment = new Shipment(name, target, together, identity, history);

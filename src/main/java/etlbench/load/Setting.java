@@ -14,7 +14,7 @@ import java.util.Map;
 /**
  * What one attempt at a load works with.
  *
- * @param control holds the job's lock. While rows are under way, only the thread that reads files uses it.
+ * @param control holds the job's lock. While rows are under way, only feeds use it, one at a time.
  * @param byFrame the table that each frame goes to; one table for everything has the empty name
  * @param targets the same tables, parents first
  */

@@ -1,0 +1,92 @@
+package etlbench.load;
+
+import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
+import java.util.Deque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.List;
+import java.util.ArrayDeque;
+import etlbench.failure.Failure;
+import etlbench.sink.encode.EncodedRows;
+import java.util.function.IntFunction;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import etlbench.postgres.Threads;
+
+/**
+ * Shares a load out among threads. Files for one table make one lane. The frames of a store make several, which load
+ * side by side: each thread starts lanes while there are any, and then helps with those that others have started.
+ */
+final class Lanes {
+    private final Deque<Feed> waiting = new ArrayDeque<>();
+    private final List<Conveyor> started = new CopyOnWriteArrayList<>();
+    private final IntFunction<Conveyor.Receiver> receivers;
+
+    private Lanes(IntFunction<Conveyor.Receiver> receivers) {
+        this.receivers = receivers;
+    }
+
+    /**
+     * Returns the first failure, if there was one.
+     *
+     * @param laneOf the same number for tables that must load in turn
+     * @param receivers gives one for the thread that starts a lane, whose last lane is done by then
+     */
+    static Optional<Failure> run(
+            Setting setting, int threads, ToLongFunction<Target> laneOf, IntFunction<Conveyor.Receiver> receivers) {
+        Lanes lanes = new Lanes(receivers);
+        try (Manifest manifest = new Manifest(setting)) {
+            if (setting.request().table().isPresent()) {
+                lanes.waiting.add(new Feed(setting, manifest, manifest));
+            } else {
+                Map<Long, List<Shipment>> frames = new LinkedHashMap<>();
+                for (Shipment frame : manifest.next()) {
+                    frames.computeIfAbsent(laneOf.applyAsLong(frame.target), lane -> new ArrayList<>())
+                            .add(frame);
+                }
+                frames.values()
+                        .forEach(lane -> lanes.waiting.add(
+                                new Feed(setting, manifest, List.of(lane).iterator())));
+            }
+            return lanes.run(threads);
+        }
+    }
+
+    private Optional<Failure> run(int threads) {
+        try {
+            Threads.run(threads, this::work, this::stop);
+        } finally {
+            started.forEach(Conveyor::close);
+        }
+        return failure();
+    }
+
+    private void work(int thread) {
+        EncodedRows rows = new EncodedRows();
+        for (Conveyor own = start(thread); own != null; own = start(thread)) {
+            own.work(thread, rows);
+        }
+        started.forEach(other -> other.work(thread, rows));
+    }
+
+    /** Null if none is left, or one has failed. */
+    private synchronized @Nullable Conveyor start(int thread) {
+        if (waiting.isEmpty() || failure().isPresent()) {
+            return null;
+        }
+        Conveyor conveyor = new Conveyor(waiting.remove(), receivers.apply(thread));
+        started.add(conveyor);
+        return conveyor;
+    }
+
+    private synchronized void stop() {
+        waiting.clear();
+        started.forEach(Conveyor::stop);
+    }
+
+    private Optional<Failure> failure() {
+        return started.stream().flatMap(lane -> lane.failure().stream()).findFirst();
+    }
+}
