@@ -1,5 +1,7 @@
 package etlbench.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import etlbench.failure.Failure;
 import etlbench.format.csv.CsvOptions;
 import etlbench.load.Load;
@@ -108,6 +110,12 @@ final class LoadCommand implements Callable<Integer> {
     @Option(names = "--decimal", paramLabel = "MARK", description = "A point or a comma, for numbers such as 1,234.")
     private @Nullable String decimal;
 
+    @Option(
+            names = "--label-rows",
+            paramLabel = "skip|keep",
+            description = "CSV: for a first record that looks like units, or a last that looks like totals.")
+    private @Nullable String labelRows;
+
     @Mixin
     private ConnectionOptions connections;
 
@@ -116,7 +124,7 @@ final class LoadCommand implements Callable<Integer> {
         Shape shape = new Shape(
                 columns.stream().map(LoadCommand::pick).toList(),
                 assignments.stream().map(LoadCommand::assignment).toList(),
-                new CsvOptions(!noHeader, CsvFlags.delimiter(delimiter), encoding(), nullText),
+                new CsvOptions(!noHeader, CsvFlags.delimiter(delimiter), encoding(), nullText, labelRows()),
                 CsvFlags.decimal(decimal),
                 dateOrder());
         LoadRequest request = new LoadRequest(
@@ -160,6 +168,13 @@ final class LoadCommand implements Callable<Integer> {
             throw Failure.refused(
                     "There is no encoding " + encoding + ". Try UTF-8, UTF-16, latin1 or windows-1252.", e);
         }
+    }
+
+    private CsvOptions.LabelRows labelRows() {
+        if (labelRows != null && !labelRows.matches("(?i)skip|keep")) {
+            throw Failure.refused("--label-rows takes skip or keep.");
+        }
+        return CsvOptions.LabelRows.valueOf(requireNonNullElse(labelRows, "ask").toUpperCase(Locale.ROOT));
     }
 
     private Spelling.DateOrder dateOrder() {

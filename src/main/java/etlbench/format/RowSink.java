@@ -22,6 +22,11 @@ public interface RowSink {
         return false;
     }
 
+    /** The same for valid UTF-8 beyond ASCII. */
+    default boolean utf8(int column, byte[] bytes, int offset, int length) {
+        return false;
+    }
+
     /**
      * Null, a String, Boolean, Number, byte[] or UUID, a value of {@code java.time}, or a List or Map of such values.
      * Anything else counts as its {@code toString()}.

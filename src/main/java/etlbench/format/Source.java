@@ -38,7 +38,12 @@ public interface Source extends AutoCloseable {
         return false;
     }
 
-    /** What the user should know about how it was read. */
+    /** For untyped fields: whether it is laid out as in the countries where 1.234 is a whole number. */
+    default boolean mayHaveDecimalCommas() {
+        return false;
+    }
+
+    /** What the user should know about how it was read, once it has been. */
     default List<String> notes() {
         return List.of();
     }

@@ -1,14 +1,10 @@
 package etlbench.load;
 
-import etlbench.postgres.Crew;
-import java.util.function.IntFunction;
-import java.util.Map;
-import java.util.function.ToLongFunction;
 import static java.util.Objects.requireNonNull;
-
 import static java.util.stream.Collectors.joining;
 
 import etlbench.failure.Failure;
+import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.progress.Progress;
@@ -20,6 +16,9 @@ import etlbench.sink.encode.EncodedRows;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +37,8 @@ final class Append implements Conveyor.Receiver {
     private final boolean commitsEachFile;
     private boolean begun;
 
-    Append(Setting setting, Session session, @Nullable Rejects rejects, boolean commitsEachFile) { this.commitsEachFile = commitsEachFile;
+    Append(Setting setting, Session session, @Nullable Rejects rejects, boolean commitsEachFile) {
+        this.commitsEachFile = commitsEachFile;
         this.setting = setting;
         this.session = session;
         this.rejects = rejects;
@@ -46,12 +46,15 @@ final class Append implements Conveyor.Receiver {
     }
 
     /** @param crew one session for each thread, or else one in all */
-static void eachFileAlone(Setting setting, List<Crew.Member> crew, int threads, @Nullable Rejects rejects) {
-Map<Long, Long> families = Target.families(setting.targets());
-boolean alone = crew.size() == 1;
-run(setting, threads, target -> alone ? 0 : requireNonNull(families.get(target.oid())),
- thread -> new Append(setting, crew.get(alone ? 0 : thread).target(), rejects, true));
-}
+    static void eachFileAlone(Setting setting, List<Crew.Member> crew, int threads, @Nullable Rejects rejects) {
+        Map<Long, Long> families = Target.families(setting.targets());
+        boolean alone = crew.size() == 1;
+        run(
+                setting,
+                threads,
+                target -> alone ? 0 : requireNonNull(families.get(target.oid())),
+                thread -> new Append(setting, crew.get(alone ? 0 : thread).target(), rejects, true));
+    }
 
     /**
      * Replaces the tables' rows in one transaction.
@@ -75,7 +78,8 @@ run(setting, threads, target -> alone ? 0 : requireNonNull(families.get(target.o
         session.execute("TRUNCATE "
                 + targets.stream().map(target -> target.table().from()).collect(joining(", ")));
         targets.forEach(target -> setting.history(target).forget(session));
-        run(setting, threads, target -> 0, thread -> this); if (movable) {
+        run(setting, threads, target -> 0, thread -> this);
+        if (movable) {
             progress.status("Indexing");
             session.execute("SET CONSTRAINTS ALL IMMEDIATE");
             Steps steps = new Steps(ledger);
@@ -85,7 +89,9 @@ run(setting, threads, target -> alone ? 0 : requireNonNull(families.get(target.o
         commit();
     }
 
-    private static void run(Setting setting, int threads, ToLongFunction<Target> laneOf, IntFunction<Conveyor.Receiver> receivers) { Lanes.run(setting, threads, laneOf, receivers).ifPresent(failure -> {
+    private static void run(
+            Setting setting, int threads, ToLongFunction<Target> laneOf, IntFunction<Conveyor.Receiver> receivers) {
+        Lanes.run(setting, threads, laneOf, receivers).ifPresent(failure -> {
             throw failure;
         });
     }
@@ -106,7 +112,10 @@ run(setting, threads, target -> alone ? 0 : requireNonNull(families.get(target.o
     }
 
     @Override
-    public void take(Conveyor.Hand hand) { begin(); Feed.Records records = hand.records(); EncodedRows rows = hand.rows;
+    public void take(Conveyor.Hand hand) {
+        begin();
+        Feed.Records records = hand.records();
+        EncodedRows rows = hand.rows;
         Shipment shipment = records.shipment();
         shipment.blanks.addAndGet(rows.blanks());
         shipment.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {

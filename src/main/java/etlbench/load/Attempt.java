@@ -100,12 +100,17 @@ final class Attempt implements AutoCloseable {
             fill.run();
         } else {
             try (Rejects rejects = request.rejects().map(Rejects::new).orElse(null)) {
-                
+
                 if (request.overwrite()) {
-                    new Append(setting, workers.target(), rejects, false).overwrite(Math.min(threads, Append.MOST_THREADS), ledger, careful || !isLarge(), progress);
+                    new Append(setting, workers.target(), rejects, false)
+                            .overwrite(Math.min(threads, Append.MOST_THREADS), ledger, careful || !isLarge(), progress);
                 } else {
                     boolean apart = appendsSideBySide(targets);
-Append.eachFileAlone(setting, apart ? workers.members() : workers.members().subList(0, 1), apart ? threads : Math.min(threads, Append.MOST_THREADS), rejects);
+                    Append.eachFileAlone(
+                            setting,
+                            apart ? workers.members() : workers.members().subList(0, 1),
+                            apart ? threads : Math.min(threads, Append.MOST_THREADS),
+                            rejects);
                 }
             }
         }
@@ -113,11 +118,15 @@ Append.eachFileAlone(setting, apart ? workers.members() : workers.members().subL
     }
 
     /** A trigger or an expression may read one of the other tables, and rejects are kept in order. */
-private boolean appendsSideBySide(List<Target> targets) {
-return targets.size() > 1 && !request.overwrite() && request.rejects().isEmpty() && request.shape().assignments().isEmpty() && targets.stream().noneMatch(Target::watched);
-}
+    private boolean appendsSideBySide(List<Target> targets) {
+        return targets.size() > 1
+                && !request.overwrite()
+                && request.rejects().isEmpty()
+                && request.shape().assignments().isEmpty()
+                && targets.stream().noneMatch(Target::watched);
+    }
 
-private boolean isLarge() {
+    private boolean isLarge() {
         return inputs.stream().mapToLong(Input::size).sum() >= SMALLEST_FILL_BYTES;
     }
 

@@ -1,14 +1,13 @@
 package etlbench.load;
 
-import org.jspecify.annotations.Nullable;
-import etlbench.load.input.Part;
-import etlbench.sink.encode.EncodedRows;
-import etlbench.failure.Failure;
-import java.util.TreeSet;
-import java.util.Optional;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import etlbench.failure.Failure;
+import etlbench.sink.encode.EncodedRows;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries one feed's batches to a receiver, on as many threads as join in. Each takes the next batch, encodes it and
@@ -54,10 +53,10 @@ final class Conveyor {
          * receiver must take that too, and they count as one: at the place of the first, and done when the last is.
          */
         boolean drawAlike() {
-            Part part = records().parcel().part();
+            String origin = records().origin();
             draw();
             offered = item instanceof Feed.Records next
-                    && next.parcel().part().equals(part)
+                    && next.origin().equals(origin)
                     && rows.problems().isEmpty();
             if (offered) {
                 finish(ticket);

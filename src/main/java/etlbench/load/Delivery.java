@@ -1,8 +1,5 @@
 package etlbench.load;
 
-import etlbench.sink.Rows;
-import etlbench.sink.CopyFormat;
-
 import static etlbench.postgres.Sql.identifiers;
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,8 +9,10 @@ import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.progress.Units;
+import etlbench.sink.CopyFormat;
 import etlbench.sink.CopyWriter;
 import etlbench.sink.Destination;
+import etlbench.sink.Rows;
 import etlbench.sink.encode.EncodedRows;
 import etlbench.sink.encode.Texts;
 import java.util.ArrayDeque;
@@ -90,15 +89,12 @@ final class Delivery {
         boolean hold = mayHold && target.parents().contains(target.oid());
         if (!mapping.computes() && !hold) {
             return CopyWriter.write(
-                    session,
-                    new Destination(target.name(), columns, format), rows,
-                    CopyWriter.Meter.NONE);
+                    session, new Destination(target.name(), columns, format), rows, CopyWriter.Meter.NONE);
         }
         String definitions = Mapping.Arrival.definitions(mapping.arrivals());
         TableName stage = new TableName("pg_temp", "bench_" + Fingerprint.of(target.name() + definitions));
         session.defer("CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (" + definitions + ")");
-        long written = CopyWriter.write(
-                session, new Destination(stage, columns, format), rows, CopyWriter.Meter.NONE);
+        long written = CopyWriter.write(session, new Destination(stage, columns, format), rows, CopyWriter.Meter.NONE);
         String moving = "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s; TRUNCATE %4$s"
                 .formatted(
                         target.name().sql(),

@@ -1,16 +1,14 @@
 package etlbench.load;
 
-import java.util.Iterator;
-
 import etlbench.failure.Failure;
 import etlbench.format.Batch;
 import etlbench.format.Source;
-import etlbench.load.input.Input;
 import etlbench.load.input.Part;
 import etlbench.sink.encode.Encoder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +18,15 @@ final class Feed {
     /** What comes next. */
     sealed interface Item {}
 
-    record Records(Shipment shipment, Parcel parcel) implements Item {}
+    /** @param origin see {@link Shipment#origin} */
+    record Records(Shipment shipment, String origin, Parcel parcel) implements Item {}
 
     /** Every batch of a file has come before this. */
     record EndOfFile(List<Shipment> shipments) implements Item {}
 
     /** A part that is being read. */
-    private record Reading(Shipment shipment, Part part, Source source, Mapping mapping, List<Encoder> encoders) {}
+    private record Reading(
+            Shipment shipment, String origin, Part part, Source source, Mapping mapping, List<Encoder> encoders) {}
 
     private final Setting setting;
     private final Manifest manifest;
@@ -60,6 +60,7 @@ final class Feed {
                 open(parts.element().getKey(), parts.remove().getValue());
             } else if (!shipments.isEmpty()) {
                 manifest.requireUnchanged();
+                shipments.forEach(Shipment::requireNew);
                 Item end = new EndOfFile(shipments);
                 shipments = List.of();
                 return end;
@@ -73,11 +74,15 @@ final class Feed {
     }
 
     private Records records(Reading from, Batch batch) {
+        from.part.reading(() -> {
+            from.shipment.inspect(batch);
+            return true;
+        });
         Parcel parcel = new Parcel(from.part, from.mapping, from.encoders, records, batch);
         records += batch.size();
         setting.tally().read(parcel, (from.source.share() - share) * manifest.partBytes());
         share = from.source.share();
-        return new Records(from.shipment, parcel);
+        return new Records(from.shipment, from.origin, parcel);
     }
 
     private void open(Shipment shipment, Part part) {
@@ -91,17 +96,22 @@ final class Feed {
                 return;
             }
             // The feeds of other lanes use that session too.
-synchronized (setting.control()) { Mapping mapping = mappings.computeIfAbsent(
-                    List.of(shipment.target.oid(), source.fields()),
-                    key -> Mapping.of(part.name(), source.fields(), shape, shipment.target, setting.control()));
-            
-            reading = new Reading(
-                    shipment,
-                    part,
-                    source,
-                    mapping,
-                    mapping.encoders(source, shape, setting.control().facts().zone()));
-            } records = 0; share = 0;
+            synchronized (setting.control()) {
+                Mapping mapping = mappings.computeIfAbsent(
+                        List.of(shipment.target.oid(), source.fields()),
+                        key -> Mapping.of(part.name(), source.fields(), shape, shipment.target, setting.control()));
+
+                reading = new Reading(
+                        shipment,
+                        shipment.origin(part, shape),
+                        part,
+                        source,
+                        mapping,
+                        mapping.encoders(
+                                source, shape, setting.control().facts().zone()));
+            }
+            records = 0;
+            share = 0;
         } finally {
             if (reading == null) {
                 part.close(source);

@@ -1,9 +1,5 @@
 package etlbench.load;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.LinkedHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -20,14 +16,15 @@ import etlbench.sink.Pieces;
 import etlbench.sink.SetAside;
 import etlbench.sink.Sink;
 import etlbench.sink.Steps;
-import etlbench.sink.encode.EncodedRows;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Loads tables that start empty, on all workers at once and with indexes and foreign keys set aside. Batches commit
@@ -36,14 +33,16 @@ import java.util.Set;
  */
 final class Fill implements Conveyor.Receiver {
     /** A COPY costs the server less the longer it is, and a kill loses more. */
-private static final int LONGEST_COPY_BATCHES = 32;
+    private static final int LONGEST_COPY_BATCHES = 32;
 
-private final Setting setting;
+    private final Setting setting;
     private final Ledger ledger;
     private final Crew crew;
     private final Progress progress;
     private final Set<Piece> sent = new HashSet<>();
-    private final List<Shipment> finished = new CopyOnWriteArrayList<>(); private final AtomicInteger commits = new AtomicInteger(); private int longestCopy;
+    private final List<Shipment> finished = new CopyOnWriteArrayList<>();
+    private final AtomicInteger commits = new AtomicInteger();
+    private int longestCopy;
 
     Fill(Setting setting, Ledger ledger, Crew crew, Progress progress) {
         this.setting = setting;
@@ -93,10 +92,10 @@ private final Setting setting;
     void run() {
         setAside();
         Optional<Failure> failure = send(LONGEST_COPY_BATCHES);
-if (failure.orElse(null) instanceof DatabaseFailure refusal && refusal.isAboutRows()) {
-// Only a batch that is still in hand can show which record it was.
-failure = send(1);
-}
+        if (failure.orElse(null) instanceof DatabaseFailure refusal && refusal.isAboutRows()) {
+            // Only a batch that is still in hand can show which record it was.
+            failure = send(1);
+        }
         // Trouble with the server says nothing against the rows so far.
         if (failure.isEmpty() || !(failure.get() instanceof DatabaseFailure)) {
             end();
@@ -107,14 +106,16 @@ failure = send(1);
     }
 
     private Optional<Failure> send(int batchesInCopy) {
-longestCopy = batchesInCopy;
-finished.clear();
-ledger.pieces(crew.target()).values().forEach(sent::addAll);
-if (!sent.isEmpty() && commits.get() == 0) { progress.note("Continuing an unfinished load."); }
-return Lanes.run(setting, crew.members().size(), Target::oid, thread -> this);
-}
+        longestCopy = batchesInCopy;
+        finished.clear();
+        ledger.pieces(crew.target()).values().forEach(sent::addAll);
+        if (!sent.isEmpty() && commits.get() == 0) {
+            progress.note("Continuing an unfinished load.");
+        }
+        return Lanes.run(setting, crew.members().size(), Target::oid, thread -> this);
+    }
 
-private void setAside() {
+    private void setAside() {
         new SetAside(ledger).foreignKeys(crew.target(), setting.heaps(), true);
         new SetAside(ledger).indexes(crew.target(), setting.heaps());
     }
@@ -122,7 +123,7 @@ private void setAside() {
     private Piece piece(Feed.Records records) {
         Parcel parcel = records.parcel();
         return new Piece(
-                records.shipment().origin(parcel.part(), setting.request().shape()),
+                records.origin(),
                 Long.toString(parcel.first()),
                 Long.toString(parcel.first() + parcel.batch().size()));
     }

@@ -6,6 +6,7 @@ import etlbench.failure.Failure;
 import etlbench.load.input.Content;
 import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,21 +16,24 @@ import java.util.Optional;
 
 /** The files that a table holds, kept in a table beside it. An entry commits together with its file's rows. */
 final class History {
-    private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_VERSION = 2;
     private static final String DEFINITION = """
             SELECT pg_catalog.pg_advisory_xact_lock(%2$d);
             CREATE TABLE IF NOT EXISTS %1$s (
                 relation regclass, bytes bigint, checksum text, part text COLLATE "C", file text NOT NULL, stamp text NOT NULL,
                 rows bigint NOT NULL, rejected bigint NOT NULL, loaded_at timestamptz NOT NULL, storage oid[] NOT NULL,
-                format_version integer NOT NULL, PRIMARY KEY (relation, part, bytes, checksum),
+                format_version integer NOT NULL, opening text, PRIMARY KEY (relation, part, bytes, checksum),
                 UNIQUE (relation, loaded_at, part, checksum));
             COMMENT ON TABLE %1$s IS 'The files that bench load has put into the tables of this schema.'""";
     private static final String STORAGE = """
             ARRAY(SELECT node FROM (SELECT %1$d::oid UNION SELECT relid FROM pg_catalog.pg_partition_tree(%1$d::oid)) member(oid),
                   pg_catalog.pg_relation_filenode(oid) node WHERE node IS NOT NULL)""";
 
-    /** @param file its address; empty for a stream */
-    record Entry(Content content, String part, String file, String stamp, long rows, long rejected) {}
+    /**
+     * @param file its address; empty for a stream
+     * @param opening see {@link Opening}
+     */
+    record Entry(Content content, String part, String file, String stamp, String opening, long rows, long rejected) {}
 
     private final Target target;
     private final TableName table;
@@ -51,6 +55,13 @@ final class History {
                     + session.endpoint().user() + " needs "
                     + (exists ? "SELECT, INSERT and DELETE on that table." : "CREATE on that schema, once."));
         }
+        if (exists
+                && !session.holds(
+                        "SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::regclass AND attname = 'opening')",
+                        table.sql())) {
+            // Format 1 lacks only this.
+            session.execute("ALTER TABLE " + table.sql() + " ADD IF NOT EXISTS opening text");
+        }
     }
 
     /**
@@ -65,10 +76,10 @@ final class History {
             forget(session);
         }
         session.each(
-                "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version FROM " + ours()
-                        + " AND starts_with(part, " + literal(label) + ") ORDER BY loaded_at",
+                "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version, coalesce(opening, '') FROM "
+                        + ours() + " AND starts_with(part, " + literal(label) + ") ORDER BY loaded_at",
                 row -> {
-                    if (row.getInt(8) != FORMAT_VERSION) {
+                    if (row.getInt(8) > FORMAT_VERSION) {
                         throw Failure.refused(
                                 table + " has format " + row.getInt(8) + ", from a newer bench. Load with that.");
                     }
@@ -77,6 +88,7 @@ final class History {
                             row.getString(3),
                             row.getString(4),
                             row.getString(5),
+                            row.getString(9),
                             row.getLong(6),
                             row.getLong(7));
                     byContent.put(List.of(entry.content, entry.part), entry);
@@ -90,22 +102,26 @@ final class History {
      * written since: by an update or a rewrite, or after the table was emptied.
      */
     private boolean isVoid(Session session) {
-        String newest = "WITH newest AS (SELECT age(xmin), rows, storage FROM " + ours()
-                + " AND rows > 0 ORDER BY loaded_at DESC LIMIT 1) ";
+        String newest =
+                "WITH newest AS (SELECT age(xmin) FROM " + ours() + " AND rows > 0 ORDER BY loaded_at DESC LIMIT 1) ";
         String from = target.table().from();
         if (session.holds(newest + "SELECT NOT EXISTS (TABLE newest) OR EXISTS (SELECT FROM " + from
                 + " t WHERE age(t.xmin) >= (SELECT age FROM newest))")) {
             return false;
         }
-        if (session.holds(newest + "SELECT (SELECT count(*) FROM " + from + ") < rows FROM newest")) {
-            return true;
-        }
-        if (session.holds(newest + "SELECT storage && " + STORAGE.formatted(target.oid()) + " FROM newest")) {
-            return false;
+        Optional<Boolean> emptied = session.first(
+                Sql.script(History.class, "emptied")
+                        .replace(":table", target.oid() + "::oid")
+                        .replace(":storage", STORAGE.formatted(target.oid()))
+                        .replace(":rows", from)
+                        .replace(":entries", ours()),
+                row -> (Boolean) row.getObject(1));
+        if (emptied.isPresent()) {
+            return emptied.get();
         }
         String which = " WHERE relation = " + literal(target.name().toString()) + "::regclass";
         throw Failure.refused(target.name()
-                + " has been emptied and filled again, or rewritten, since its last load, and bench cannot tell which."
+                + " has been emptied and filled again, or all its rows have been rewritten, since its last load, and bench cannot tell which."
                 + "\nIf it still holds the files that were loaded: UPDATE " + table + " SET rows = rows" + which
                 + "\nIf it does not: DELETE FROM " + table + which);
     }
@@ -139,7 +155,7 @@ final class History {
         }
         // In a savepoint of its own, it is newer than rows that were written in others.
         session.defer(
-                "SAVEPOINT entry; INSERT INTO %s VALUES (%d::oid, %d, %s, %s, %s, %s, %d, %d, pg_catalog.clock_timestamp(), %s, %d); RELEASE entry"
+                "SAVEPOINT entry; INSERT INTO %s VALUES (%d::oid, %d, %s, %s, %s, %s, %d, %d, pg_catalog.clock_timestamp(), %s, %d, %s); RELEASE entry"
                         .formatted(
                                 table.sql(),
                                 target.oid(),
@@ -151,6 +167,7 @@ final class History {
                                 entry.rows,
                                 entry.rejected,
                                 STORAGE.formatted(target.oid()),
-                                FORMAT_VERSION));
+                                FORMAT_VERSION,
+                                literal(entry.opening)));
     }
 }

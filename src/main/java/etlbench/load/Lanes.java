@@ -1,19 +1,19 @@
 package etlbench.load;
 
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.Deque;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Optional;
-import java.util.function.ToLongFunction;
-import java.util.List;
-import java.util.ArrayDeque;
 import etlbench.failure.Failure;
-import etlbench.sink.encode.EncodedRows;
-import java.util.function.IntFunction;
-import java.util.Map;
-import java.util.LinkedHashMap;
 import etlbench.postgres.Threads;
+import etlbench.sink.encode.EncodedRows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares a load out among threads. Files for one table make one lane. The frames of a store make several, which load
@@ -38,20 +38,27 @@ final class Lanes {
             Setting setting, int threads, ToLongFunction<Target> laneOf, IntFunction<Conveyor.Receiver> receivers) {
         Lanes lanes = new Lanes(receivers);
         try (Manifest manifest = new Manifest(setting)) {
-            if (setting.request().table().isPresent()) {
-                lanes.waiting.add(new Feed(setting, manifest, manifest));
-            } else {
-                Map<Long, List<Shipment>> frames = new LinkedHashMap<>();
-                for (Shipment frame : manifest.next()) {
-                    frames.computeIfAbsent(laneOf.applyAsLong(frame.target), lane -> new ArrayList<>())
-                            .add(frame);
-                }
-                frames.values()
-                        .forEach(lane -> lanes.waiting.add(
-                                new Feed(setting, manifest, List.of(lane).iterator())));
+            try {
+                lanes.waiting.addAll(feeds(setting, manifest, laneOf));
+            } catch (Failure e) {
+                return Optional.of(e);
             }
             return lanes.run(threads);
         }
+    }
+
+    private static List<Feed> feeds(Setting setting, Manifest manifest, ToLongFunction<Target> laneOf) {
+        if (setting.request().table().isPresent()) {
+            return List.of(new Feed(setting, manifest, manifest));
+        }
+        Map<Long, List<Shipment>> lanes = new LinkedHashMap<>();
+        for (Shipment frame : manifest.next()) {
+            lanes.computeIfAbsent(laneOf.applyAsLong(frame.target), lane -> new ArrayList<>())
+                    .add(frame);
+        }
+        return lanes.values().stream()
+                .map(frames -> new Feed(setting, manifest, List.of(frames).iterator()))
+                .toList();
     }
 
     private Optional<Failure> run(int threads) {

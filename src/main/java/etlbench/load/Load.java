@@ -132,7 +132,10 @@ public final class Load {
                                     + "\nThe load is unfinished. The same command continues it, and doubles no row.",
                             cause);
         }
-        dropCreated();
+        // Another load that has the lock is about to use the table.
+        if (!(cause.getCause() instanceof DatabaseFailure lock && lock.is("55P03"))) {
+            dropCreated();
+        }
         if (refused) {
             return cause;
         }
@@ -143,10 +146,13 @@ public final class Load {
         String state = summary.loaded().isEmpty()
                 ? "Nothing was loaded" + (request.overwrite() ? ", and the old rows stay." : ".")
                 : request.table().isEmpty()
-? "These are loaded whole, and nothing of the others: " + summary.loaded().stream().map(LoadSummary.Entry::name).collect(joining(", ")) + "."
-: tables + " has the " + Units.count(summary.rows(), "row") + " of the "
-                        + Units.count(summary.loaded().size(), "file")
-                        + " before it, and none of this one or of those after it.";
+                        ? "These are loaded whole, and nothing of the others: "
+                                + summary.loaded().stream()
+                                        .map(LoadSummary.Entry::name)
+                                        .collect(joining(", ")) + "."
+                        : tables + " has the " + Units.count(summary.rows(), "row") + " of the "
+                                + Units.count(summary.loaded().size(), "file")
+                                + " before it, and none of this one or of those after it.";
         return Failure.failed(
                 (cause instanceof DatabaseFailure database ? Delivery.reason(database) : cause.getMessage()) + "\n"
                         + state

@@ -1,17 +1,15 @@
 package etlbench.load;
 
-import java.util.Iterator;
-
 import etlbench.failure.Failure;
 import etlbench.load.input.Content;
 import etlbench.load.input.Downloads;
 import etlbench.load.input.Input;
 import etlbench.load.input.Part;
-import etlbench.progress.Units;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +21,8 @@ final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
     private final Set<List<?>> seen = new HashSet<>();
     private final Downloads downloads;
     private int next;
-    private String stamp = ""; private double partBytes;
+    private String stamp = "";
+    private double partBytes;
 
     Manifest(Setting setting) {
         this.setting = setting;
@@ -37,13 +36,17 @@ final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
                     .ifPresentOrElse(
                             entry -> setting.tally().skipped(input.name(), only, entry), () -> inputs.add(input));
         }
-        this.downloads = new Downloads(inputs); setting.tally().begin(inputs.stream().mapToLong(Input::size).sum());
+        this.downloads = new Downloads(inputs);
+        setting.tally().begin(inputs.stream().mapToLong(Input::size).sum());
     }
 
     /** How much of the current file each of its parts stands for. */
-double partBytes() { return partBytes; }
+    double partBytes() {
+        return partBytes;
+    }
 
-@Override public boolean hasNext() {
+    @Override
+    public boolean hasNext() {
         return next < inputs.size();
     }
 
@@ -52,12 +55,14 @@ double partBytes() { return partBytes; }
     }
 
     /** Those of the next file. The one before it can no longer be read. */
-    @Override public List<Shipment> next() {
+    @Override
+    public List<Shipment> next() {
         Input input = inputs.get(next++);
         Path file = downloads.next();
         stamp = input.stamp();
         List<Part> parts = setting.request().parts(input, file);
-        partBytes = (double) input.size() / parts.size(); Content content = Content.of(input.name(), file, Long.MAX_VALUE);
+        partBytes = (double) input.size() / parts.size();
+        Content content = Content.of(input.name(), file);
         List<Shipment> shipments = new ArrayList<>();
         for (List<Part> together :
                 parts.get(0).isFrame() ? parts.stream().map(List::of).toList() : List.of(parts)) {
@@ -67,41 +72,17 @@ double partBytes() { return partBytes; }
 
             String key = setting.request().label() + first.key();
             String name = first.isFrame() ? first.name() : input.name();
-            History.Entry identity = new History.Entry(content, key, input.address(), stamp, 0, 0);
+            History.Entry identity = new History.Entry(content, key, input.address(), stamp, "", 0, 0);
             Optional<History.Entry> earlier = history.find(content, key);
             if (earlier.isPresent() || !seen.add(List.of(content, key))) {
-                setting.tally().skipped(name, target, earlier.orElse(identity)); setting.tally().passed(partBytes * together.size());
+                setting.tally().skipped(name, target, earlier.orElse(identity));
+                setting.tally().passed(partBytes * together.size());
                 continue;
             }
-            Shipment shipment = new Shipment(name, target, together, identity, history);
-            history.from(input.address()).stream()
-                    .filter(entry -> entry.part().equals(key) && entry.rows() > 0)
-                    .reduce((older, newer) -> newer)
-                    .ifPresent(entry -> compare(shipment, entry, file, content));
-            shipments.add(shipment);
+            shipments.add(new Shipment(name, target, together, identity, history));
         }
         shipments.sort(Comparator.comparingInt(shipment -> setting.targets().indexOf(shipment.target)));
         return shipments;
-    }
-
-    /** A name may be used again for new data. A file that has grown or been mended would double rows. */
-    private static void compare(Shipment shipment, History.Entry earlier, Path file, Content content) {
-        String held = Units.count(earlier.rows(), "row");
-        long before = earlier.content().bytes();
-        String change = earlier.rejected() > 0
-                ? "has changed since it was loaded with rejects"
-                : before < content.bytes()
-                                && Content.of(shipment.name, file, before).equals(earlier.content())
-                        ? "has grown since it was loaded"
-                        : "";
-        if (!change.isEmpty()) {
-            throw Failure.refused(
-                    shipment.name + " " + change + ", and loading it again would double the " + held + " that "
-                            + shipment.target.name()
-                            + " has from it. Put the records that are new into a file of another name and load that, or replace all rows with --overwrite.");
-        }
-        shipment.notes.add(
-                "has changed since it was last loaded, and counts as a new file. The " + held + " of that load stay");
     }
 
     /** Once the current file has been read to its end. */

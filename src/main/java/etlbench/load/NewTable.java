@@ -19,6 +19,7 @@ import etlbench.postgres.Threads;
 import etlbench.progress.Progress;
 import etlbench.sink.encode.Inference;
 import etlbench.sink.encode.Spelling;
+import etlbench.sink.encode.Texts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -109,6 +110,9 @@ final class NewTable {
         if (types.isEmpty()) {
             throw Failure.refused("There is no table " + written + ", and the input has no columns to make one from.");
         }
+        verdicts.forEach((column, verdict) -> verdict.exception()
+                .ifPresent(value -> progress.note(
+                        "The new column " + column + " is text, because it holds " + Texts.quoted(value) + ".")));
         TableName name = Names.parse(written).orElse(new TableName("", written));
         String sql = name.schema().isEmpty() ? identifier(name.name()) : name.sql();
         try {

@@ -60,7 +60,12 @@ public record Shape(
 
     /** The spelling of each of these fields of a source. */
     List<Spelling> spellings(Source source, int[] wanted, String zone) {
-        Spelling stated = new Spelling(decimal, dateOrder, zone);
+        Spelling stated = new Spelling(
+                decimal == Spelling.Decimal.UNKNOWN && source.mayHaveDecimalCommas()
+                        ? Spelling.Decimal.DISPUTED
+                        : decimal,
+                dateOrder,
+                zone);
         List<List<String>> samples = source.samples();
         return samples.isEmpty()
                 ? Collections.nCopies(wanted.length, stated)

@@ -1,9 +1,12 @@
 package etlbench.load;
 
+import etlbench.failure.Failure;
+import etlbench.format.Batch;
 import etlbench.format.Source;
 import etlbench.load.input.Part;
 import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Session;
+import etlbench.progress.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,6 +22,8 @@ final class Shipment {
     final List<String> notes = new ArrayList<>();
     private final History.Entry identity;
     private final History history;
+    private final Opening opening = new Opening();
+    private final List<History.Entry> namesakes;
 
     Shipment(String name, Target target, List<Part> parts, History.Entry identity, History history) {
         this.name = name;
@@ -26,12 +31,49 @@ final class Shipment {
         this.parts = parts;
         this.identity = identity;
         this.history = history;
+        this.namesakes = history.from(identity.file()).stream()
+                .filter(entry -> entry.part().equals(identity.part()) && entry.rows() > 0)
+                .toList();
+        if (!namesakes.isEmpty()) {
+            notes.add("has changed since it was last loaded, and counts as a new file. The earlier rows stay");
+        }
     }
 
     /** What the ledger's pieces of a part count in. It changes with all that changes the rows, or where batches are cut. */
     String origin(Part part, Shape shape) {
         return Fingerprint.of(List.of(identity.content(), part.key(), part.member(), shape, Source.BATCH_BYTES)
                 .toString());
+    }
+
+    /** Sees each batch before it is sent. */
+    void inspect(Batch batch) {
+        if (!opening.isComplete()) {
+            opening.add(batch);
+            if (opening.isComplete()) {
+                requireNew();
+            }
+        }
+    }
+
+    /** A name may be used again for new data. A file that has grown or been mended would double rows. */
+    void requireNew() {
+        for (History.Entry earlier : namesakes) {
+            boolean mended = earlier.rejected() > 0 && earlier.equals(namesakes.get(namesakes.size() - 1));
+            if (mended || opening.repeats(earlier.opening())) {
+                throw Failure.refused(
+                        name + " has "
+                                + (identity.content().bytes()
+                                                > earlier.content().bytes()
+                                        ? "grown"
+                                        : "changed")
+                                + " since it was loaded"
+                                + (mended ? " with rejects" : ", but starts with the same records")
+                                + ", so loading it again would double the "
+                                + Units.count(earlier.rows(), "row") + " that " + target.name() + " has from it. "
+                                + (parts.get(0).isFrame() ? "Pick the frames that are new with --key, or put" : "Put")
+                                + " the records that are new into a file of another name and load that, or replace all rows with --overwrite.");
+            }
+        }
     }
 
     /** Enters it in the history, inside the session's transaction. */
@@ -43,6 +85,7 @@ final class Shipment {
                         identity.part(),
                         identity.file(),
                         identity.stamp(),
+                        opening.toString(),
                         rows.get(),
                         rejected.get()));
     }

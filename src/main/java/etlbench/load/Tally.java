@@ -14,7 +14,9 @@ final class Tally {
     private final Map<String, LoadSummary.Entry> entries = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
     private long steps;
-    private long rows; private double bytes; private long allBytes;
+    private long rows;
+    private double bytes;
+    private long allBytes;
 
     Tally(Progress progress) {
         this.progress = progress;
@@ -42,12 +44,19 @@ final class Tally {
     }
 
     /** An attempt counts its rows from nothing. */
-    synchronized void begin(long inputBytes) { rows = 0; bytes = 0; allBytes = Math.max(1, inputBytes); }
+    synchronized void begin(long inputBytes) {
+        rows = 0;
+        bytes = 0;
+        allBytes = Math.max(1, inputBytes);
+    }
 
-/** So much of the input needs no reading. */
-synchronized void passed(double inputBytes) { bytes += inputBytes; }
+    /** So much of the input needs no reading. */
+    synchronized void passed(double inputBytes) {
+        bytes += inputBytes;
+    }
 
-    synchronized void read(Parcel parcel, double inputBytes) { bytes += inputBytes;
+    synchronized void read(Parcel parcel, double inputBytes) {
+        bytes += inputBytes;
 
         rows += parcel.batch().size();
         progress.status(() -> "Loading: " + Units.count(rows, "record") + ", " + (int) (100 * bytes / allBytes) + "%, "

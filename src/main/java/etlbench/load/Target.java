@@ -1,9 +1,8 @@
 package etlbench.load;
 
-import static java.util.Objects.requireNonNull;
-
 import static etlbench.postgres.Sql.identifier;
 import static etlbench.postgres.Sql.literal;
+import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Catalog;
@@ -82,19 +81,20 @@ record Target(
     }
 
     /** For each table's OID, a number that it shares with all that foreign keys tie it to. */
-static Map<Long, Long> families(List<Target> targets) {
-Map<Long, Long> families = new HashMap<>();
-targets.forEach(target -> families.put(target.oid(), target.oid()));
-for (Target child : targets) {
-for (long parent : child.parents) {
-Long joined = families.get(parent);
-Long own = requireNonNull(families.get(child.oid()));
-families.replaceAll((oid, family) -> family.equals(joined) ? own : family);
-}}
-return families;
-}
+    static Map<Long, Long> families(List<Target> targets) {
+        Map<Long, Long> families = new HashMap<>();
+        targets.forEach(target -> families.put(target.oid(), target.oid()));
+        for (Target child : targets) {
+            for (long parent : child.parents) {
+                Long joined = families.get(parent);
+                Long own = requireNonNull(families.get(child.oid()));
+                families.replaceAll((oid, family) -> family.equals(joined) ? own : family);
+            }
+        }
+        return families;
+    }
 
-TableName name() {
+    TableName name() {
         return table.name();
     }
 

@@ -40,7 +40,7 @@ class CsvIT {
         loading = new Loading(TestServer.target().database(), folder);
     }
 
-    private static byte[] gzip(byte[] bytes) throws IOException {
+    static byte[] gzip(byte[] bytes) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (OutputStream packing = new GZIPOutputStream(out)) {
             packing.write(bytes);
@@ -213,5 +213,44 @@ class CsvIT {
             assertThat(loading.database.texts("SELECT btrim(t::text, '()') FROM " + name + " t"))
                     .isEqualTo(Files.readAllLines(file).stream().skip(1).toList());
         }
+    }
+
+    @Test
+    void unitsAndTotalsAreBadRecordsUntilTheUserSays() {
+        String records = "a,1,2.5\nb,2,3.5\nc,3,4.5\n";
+        Path file = loading.write("a.csv", "name,count,weight\n,,kg\n" + records + ",,\nTotal,6,10.5\n,,\n");
+        loading.failing("t", file).contains("record 1", "row of units", "--label-rows");
+        loading.failing("t", loading.write("b.csv", "name,count,weight\n" + records.repeat(100_000) + "TOTAL:,6,"))
+                .contains("record 300,001", "row of totals");
+
+        assertThat(loading.csv(new CsvOptions(true, null, UTF_8, "", CsvOptions.LabelRows.SKIP))
+                        .into("t", file)
+                        .notes())
+                .anyMatch(note -> note.contains("left out a row of totals"));
+        assertThat(loading.database.rows("t")).containsExactly("(a,1,2.5)", "(b,2,3.5)", "(c,3,4.5)");
+        assertThat(loading.csv(new CsvOptions(true, null, UTF_8, "", CsvOptions.LabelRows.KEEP))
+                        .into("u", file)
+                        .rows())
+                .isEqualTo(5);
+        assertThat(loading.plain()
+                        .into("v", loading.write("c.csv", "name,n\nTotal,1\n\"a\nTotal\",2\n"))
+                        .rows())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void whatIsPassedOverOrStaysTextIsSaid() {
+        assertThat(loading.into("t", loading.write("a.csv", "amount\n1\n\n(2.50)\n"))
+                        .notes())
+                .anyMatch(note -> note.contains("passed over 1 row"));
+        assertThat(loading.notes).anyMatch(note -> note.contains("amount is text") && note.contains("(2.50)"));
+    }
+
+    @Test
+    void betweenSemicolonsAPointMayBeForThousands() {
+        loading.database.execute("CREATE TABLE t (name text, count int, price numeric)");
+        loading.failing("t", loading.write("a.csv", "name;count\na;2.000\n")).contains("column count", "--decimal");
+        loading.into("t", loading.write("b.csv", "price;count\n1.5;2.000\n"));
+        assertThat(loading.database.rows("t")).containsExactly("(,2,1.5)");
     }
 }

@@ -28,13 +28,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the client encodes equals, bit for bit, what the server's input functions make of the same text. */
 class EncodingIT {
     private static final int VALUES = Integer.getInteger("values", 1500);
     private static final List<String> ZONES =
-            List.of("", "", " Z", " UTC", "+05:30", "-08", "+0100", " America/New_York");
+            List.of("", "", " Z", " UTC", "+05:30", "-08", "+00", "-03:30", "+0100", " America/New_York");
 
     private final Random random = new Random(Long.getLong("seed", 7));
 
@@ -108,7 +108,7 @@ class EncodingIT {
                 "numeric",
                 of.apply(
                         "NaN|0|-0.000|1.500|10000|0.00010000|1e5|1.50e1|1e-20|100000000.00000000",
-                        () -> decimal(30, 30, 40)));
+                        () -> random.nextBoolean() ? decimal(8, 9, 0) : decimal(30, 30, 40)));
         values.put("numeric(12,4)", of.apply("99999999.9999|0.00000|1.50000000", () -> decimal(8, 4, 0)));
         values.put(
                 "bool",
@@ -145,10 +145,10 @@ class EncodingIT {
         return values;
     }
 
-    /** With an inet column, whose values only the server reads, every row goes as text. */
+    /** With an inet column, whose values only the server reads, every row goes as text. Bare ASCII takes the encoders' shortcuts. */
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void everyTypeEqualsTheServersOwnReading(boolean asText) {
+    @CsvSource({"false, false", "false, true", "true, true"})
+    void everyTypeEqualsTheServersOwnReading(boolean asText, boolean bare) {
         TestDatabase database = (asText ? TestServer.target() : TestServer.newest()).database();
         database.execute("ALTER DATABASE " + database.endpoint().database() + " SET TimeZone = 'Europe/Berlin'");
         Map<String, List<String>> values = new LinkedHashMap<>();
@@ -159,7 +159,9 @@ class EncodingIT {
         for (int row = 0; row < VALUES; row++) {
             csv.append(row);
             for (String type : types) {
-                String quoted = ",\"" + values.get(type).get(row).replace("\"", "\"\"") + '"';
+                String value = values.get(type).get(row);
+                String quoted =
+                        bare && value.matches("[^,\"\r\n]+") ? "," + value : ",\"" + value.replace("\"", "\"\"") + '"';
                 csv.append(quoted).append(quoted);
             }
             csv.append('\n');

@@ -21,6 +21,8 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files come from make_stores.py, which lies beside them. */
 class Hdf5IT {
@@ -80,6 +82,34 @@ class Hdf5IT {
 
         assertThat(loading.database.rows("child")).containsExactly("(0,1,7)", "(1,2,)");
         assertThat(loading.structure()).isEqualTo(structure);
+    }
+
+    /** Each table's first row waits for the other's, so in turn they would never end. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void framesLoadSideBySide(boolean holdRows) throws IOException {
+        loading.database.execute("""
+        CREATE SEQUENCE arrivals;
+        CREATE FUNCTION meet() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+            PERFORM nextval('arrivals');
+            FOR tries IN 1..6000 LOOP
+                IF last_value > 1 FROM arrivals THEN RETURN true; END IF;
+                PERFORM pg_sleep(0.01);
+            END LOOP;
+            RETURN false;
+        END $$;
+        CREATE TABLE parent (id int CHECK (id IS NULL OR meet()));
+        CREATE TABLE child (id int CHECK (id IS NULL OR meet()), parent int)""");
+        loading.database.execute(holdRows ? "INSERT INTO parent VALUES (NULL)" : "SELECT");
+        // Bytes at the end make it large enough to be a fill.
+        byte[] bytes = Files.readAllBytes(store("odd.h5"));
+        Path file = loading.write("odd.h5", Arrays.copyOf(bytes, bytes.length + (1 << 20)));
+
+        assertThat(loading.keys("child", "parent").into(null, file).rows()).isEqualTo(3);
+
+        loading.failing(null, loading.write("odd.h5", Arrays.copyOf(bytes, bytes.length + (2 << 20))))
+                .contains("has grown", "--key");
+        assertThat(loading.count("child")).isEqualTo(2);
     }
 
     @Test

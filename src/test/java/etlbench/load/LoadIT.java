@@ -1,7 +1,9 @@
 package etlbench.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import etlbench.testing.Await;
 import etlbench.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,29 +98,80 @@ class LoadIT {
                 .endsWith("new.csv");
     }
 
-    @Test
-    void theHistoryIsVoidOnceTheTableIsEmptiedAndOnlyThen() {
-        Path file = loading.write("a.csv", Loading.numbered(1, 10));
-        loading.database.execute("DROP TABLE bystander");
-        loading.into("t", file);
-        for (String change : List.of("VACUUM FULL t", "DELETE FROM t WHERE id > 5", "ALTER TABLE t ADD more int")) {
-            loading.database.execute(change);
-            assertThat(loading.into("t", file).rows()).as(change).isZero();
-        }
-        for (String change : List.of(
-                "DELETE FROM t",
-                "TRUNCATE t; INSERT INTO t VALUES (99, '')",
-                "DROP TABLE t; CREATE TABLE t (id int, note text)")) {
-            loading.database.execute(change);
-            assertThat(loading.into("t", file).rows()).as(change).isEqualTo(10);
-        }
-        loading.database.execute("UPDATE t SET note = ''");
-        assertThat(loading.into("t", file).rows()).isZero();
+    /** Makes a change, and waits until the server has counted it and the load before it. */
+    private void change(String sql) {
+        loading.database.execute(sql);
+        Await.until(
+                "the other sessions have ended",
+                () -> loading.database.number(
+                                "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'")
+                        == 1);
+    }
 
-        loading.database.execute("ALTER TABLE t ALTER id TYPE bigint");
-        loading.failing("t", file).contains("cannot tell which", "UPDATE public.bench_load_history SET rows = rows");
-        loading.database.execute("UPDATE bench_load_history SET rows = rows");
-        assertThat(loading.into("t", file).rows()).isZero();
+    /** @param reloaded how many rows the next load brings; negative if it must ask */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "VACUUM FULL t | 0",
+                "DELETE FROM t WHERE id > 5; ALTER TABLE t ADD more int | 0",
+                "UPDATE t SET note = '' | 0",
+                "UPDATE t SET note = ''; DELETE FROM t WHERE id > 5 | 0",
+                "DELETE FROM t | 10",
+                "DELETE FROM t; INSERT INTO t SELECT generate_series(101, 200), '' | 10",
+                "TRUNCATE t; INSERT INTO t VALUES (99, '') | 10",
+                "DROP TABLE t; CREATE TABLE t (id int, note text) | 10",
+                "UPDATE t SET note = ''; DELETE FROM t; INSERT INTO t VALUES (99, '') | -1",
+                "DELETE FROM t WHERE id > 5; ALTER TABLE t ALTER id TYPE bigint | -1",
+                "TRUNCATE t; INSERT INTO t SELECT generate_series(101, 200), '' | -1"
+            })
+    void theHistoryIsVoidOnceTheTableIsEmptiedAndOnlyThen(String sql, int reloaded) {
+        Path file = loading.write("a.csv", Loading.numbered(1, 10));
+        loading.into("t", file);
+        change("DROP TABLE bystander");
+        change(sql);
+
+        if (reloaded < 0) {
+            loading.failing("t", file)
+                    .contains("cannot tell which", "UPDATE public.bench_load_history SET rows = rows");
+            loading.database.execute("UPDATE bench_load_history SET rows = rows");
+        }
+        assertThat(loading.into("t", file).rows()).isEqualTo(Math.max(0, reloaded));
+    }
+
+    @Test
+    void aHistoryOfTheFirstFormatStillCounts() {
+        Path file = loading.write("a.csv", Loading.numbered(1, 10));
+        loading.into("t", file);
+        loading.database.execute(
+                "ALTER TABLE bench_load_history DROP opening; UPDATE bench_load_history SET format_version = 1");
+
+        assertThat(loading.into("t", file, loading.write("b.csv", Loading.numbered(11, 12)))
+                        .rows())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aFileThatIsPackedAnewOrMendedDoublesNoRow() throws IOException {
+        loading.database.execute("CREATE TABLE keyless (id int, note text)");
+        String text = Loading.numbered(1, 100);
+        loading.into("keyless", loading.write("export", text));
+
+        for (byte[] version : List.of(
+                CsvIT.gzip(Loading.numbered(1, 30_000).getBytes(UTF_8)),
+                text.replace("number 1\"", "one\"").getBytes(UTF_8),
+                Loading.numbered(0, 3).getBytes(UTF_8))) {
+            loading.failing("keyless", loading.write("export", version)).contains("starts with the same records");
+        }
+        assertThat(loading.count("keyless")).isEqualTo(100);
+    }
+
+    @Test
+    void aRecordThatTheServerRefusesInALongCopyIsNamed() {
+        loading.failing("t", loading.write("a.csv", Loading.numbered(1, 500_000).replace("\n420000,", "\n-1,")))
+                .contains("record 420,000", "t_id_check", "Nothing was loaded");
+        assertHolds(0);
     }
 
     @Test

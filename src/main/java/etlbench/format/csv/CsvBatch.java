@@ -13,6 +13,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class CsvBatch implements Batch {
     private final char delimiter;
     private final int[] columnOfField;
     private final char[] nullText;
-    private int @Nullable [] starts;
+    private final List<Integer> starts = new ArrayList<>();
     private boolean nullRows;
 
     /** @param wanted the positions of the fields to pass on, ascending */
@@ -84,9 +85,9 @@ public final class CsvBatch implements Batch {
 
     private void writeAlone(CsvReader.CsvReaderBuilder parser, Fields fields, RowSink sink) {
         int index = fields.index;
-        int start = starts()[index];
+        int start = start(index);
         String problem = "it " + NOT_UTF_8;
-        if (Values.text(bytes, start, starts()[index + 1] - start, UTF_8) instanceof String text) {
+        if (Values.text(bytes, start, start(index + 1) - start, UTF_8) instanceof String text) {
             try {
                 parser.build(fields, text).forEach(never -> {});
                 return;
@@ -101,20 +102,20 @@ public final class CsvBatch implements Batch {
 
     @Override
     public List<?> record(int index) {
-        return CsvLayout.cells(bytes, starts()[index], starts()[index + 1], delimiter);
+        return CsvLayout.cells(bytes, start(index), start(index + 1), delimiter);
     }
 
-    private int[] starts() {
-        if (starts == null) {
-            RecordBoundaries boundaries = new RecordBoundaries((byte) delimiter);
-            starts = new int[size + 1];
-            starts[0] = from;
-            for (int index = 0; index < size; index++) {
-                starts[index + 1] =
-                        boundaries.scan(bytes, starts[index], to, true, 1).end();
-            }
+    /** Where a record starts. Few are ever asked for. */
+    private int start(int index) {
+        while (starts.size() <= index) {
+            starts.add(
+                    starts.isEmpty()
+                            ? from
+                            : new RecordBoundaries((byte) delimiter)
+                                    .scan(bytes, starts.get(starts.size() - 1), to, true, 1)
+                                    .end());
         }
-        return starts;
+        return starts.get(index);
     }
 
     /** Passes fields straight on. It builds no record, so looking for the first one parses them all. */
@@ -158,13 +159,19 @@ public final class CsvBatch implements Batch {
         @Override
         protected @Nullable Void buildRecord() {
             if (count == 0) {
-                // An empty line is no record.
+                // An empty line is no record. With one column it may be meant as a NULL, so it is counted.
+                if (columnOfField.length == 1) {
+                    sink.blank();
+                }
                 return null;
             }
             if (blank && !(nullRows && count >= columnOfField.length)) {
                 sink.blank();
             } else if (surplus || count < columnOfField.length) {
-                sink.malformed("it has " + Units.count(count, "field") + ", not " + columnOfField.length);
+                sink.malformed("it has " + Units.count(count, "field") + ", not " + columnOfField.length
+                        + (columnOfField.length == 1
+                                ? ". If the file has one column, pass a --delimiter that it does not hold"
+                                : ""));
             } else {
                 sink.end();
             }

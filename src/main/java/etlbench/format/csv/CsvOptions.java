@@ -11,6 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param delimiter null to work it out
  * @param nullText what stands for NULL when it is not quoted
  */
-public record CsvOptions(boolean header, @Nullable Character delimiter, Charset encoding, String nullText) {
+public record CsvOptions(
+        boolean header, @Nullable Character delimiter, Charset encoding, String nullText, LabelRows labelRows) {
     public static final CsvOptions DEFAULT = new CsvOptions(true, null, UTF_8, "");
+
+    /** What becomes of a first record that looks like units, and of a last one that looks like totals. */
+    public enum LabelRows {
+        ASK,
+        SKIP,
+        KEEP
+    }
+
+    public CsvOptions(boolean header, @Nullable Character delimiter, Charset encoding, String nullText) {
+        this(header, delimiter, encoding, nullText, LabelRows.ASK);
+    }
 }

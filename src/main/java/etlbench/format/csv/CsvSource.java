@@ -36,6 +36,7 @@ public final class CsvSource implements Source {
     private int length;
     private boolean ended;
     private long records;
+    private final List<String> skipped = new ArrayList<>();
 
     /**
      * @param expected whether a text is the name of a column that the caller looks for
@@ -104,12 +105,54 @@ public final class CsvSource implements Source {
             throw new IOException("record " + Units.count(records + span.records())
                     + " opens a quote that is never closed. Is the file cut short?");
         }
+        if (options.labelRows() != CsvOptions.LabelRows.KEEP && !nullRows && span.records() > 0) {
+            RecordBoundaries boundaries = new RecordBoundaries((byte) layout.delimiter());
+            if (records == 0 && options.header() && LabelRow.startsWithUnits(layout, options.nullText())) {
+                int end = boundaries.scan(bytes, start, length, ended, 1).end();
+                if (cells(start, end).equals(layout.sample().get(0))) {
+                    return label("units", end);
+                }
+            }
+            int totals = ended ? startOfTotals() : -1;
+            RecordBoundaries.Span above = totals < 0 ? span : boundaries.scan(bytes, start, totals, true);
+            if (above.records() == 0 && records > 0) {
+                return label("totals", length);
+            }
+            span = above.records() == 0 || above.unclosedQuote() ? span : above;
+        }
         CsvBatch batch = nullRows && layout.names().size() == 1
                 ? NullRows.ofOneColumn(bytes, start, span.end(), layout, wanted, options.nullText())
                 : new CsvBatch(bytes, start, span.end(), span.records(), layout, wanted, options.nullText());
         start = span.end();
         records += batch.size();
         return batch.size() == 0 ? null : nullRows ? batch.withNullRows() : batch;
+    }
+
+    /** Where the last line that holds something starts, if that looks like totals; or else -1. */
+    private int startOfTotals() {
+        int end = length;
+        while (end > start && (bytes[end - 1] == layout.delimiter() || Character.isWhitespace(bytes[end - 1]))) {
+            end--;
+        }
+        int line = RecordBoundaries.afterLastBreak(bytes, start, end);
+        return line < end && LabelRow.isTotals(cells(line, end)) ? line : -1;
+    }
+
+    private List<String> cells(int from, int to) {
+        return CsvLayout.cells(bytes, from, to, layout.delimiter());
+    }
+
+    private Batch label(String kind, int end) {
+        int recordEnd = new RecordBoundaries((byte) layout.delimiter())
+                .scan(bytes, start, end, true, 1)
+                .end();
+        LabelRow row = new LabelRow(kind, cells(start, recordEnd), options.labelRows() == CsvOptions.LabelRows.SKIP);
+        if (row.skipped()) {
+            skipped.add("left out a row of " + kind);
+        }
+        start = end;
+        records++;
+        return row;
     }
 
     /** Reads on until the buffer holds at least one whole record, or all that is left. */
@@ -151,15 +194,21 @@ public final class CsvSource implements Source {
     }
 
     @Override
+    public boolean mayHaveDecimalCommas() {
+        return layout.delimiter() == ';';
+    }
+
+    @Override
     public boolean hasEmptyText() {
         return options.nullText().isEmpty() && !quotesAll;
     }
 
     @Override
     public List<String> notes() {
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(skipped);
         if (!layout.title().isEmpty()) {
-            notes.add("took " + Units.count(layout.title().size(), "line") + " above the header for a title");
+            notes.add("took " + Units.count(layout.title().size(), "line") + " above the header for a title: "
+                    + layout.title().get(0));
         }
         if (!layout.sample().isEmpty()
                 && layout.sample().stream()

@@ -20,7 +20,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.ToLongFunction;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
@@ -37,80 +36,139 @@ import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
-/**
- * What the values of a primitive column stand for.
- *
- * @param plain whether the value is the integer or the double that is stored
- */
-record Meaning(String type, Function<ColumnReader, Object> value, boolean plain) {
+/** What the values of a primitive column stand for. */
+abstract sealed class Meaning {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final long DAY_MICROSECONDS = 86_400_000_000L;
 
-    private Meaning(String type, Function<ColumnReader, Object> value) {
-        this(type, value, false);
+    private final String type;
+
+    private Meaning(String type) {
+        this.type = type;
+    }
+
+    /** For values that are stored as numbers. A float is given as its bits. */
+    static final class OfNumber extends Meaning {
+        private final LongFunction<Object> value;
+        private final boolean plain;
+
+        private OfNumber(String type, LongFunction<Object> value) {
+            this(type, value, false);
+        }
+
+        private OfNumber(String type, LongFunction<Object> value, boolean plain) {
+            super(type);
+            this.value = value;
+            this.plain = plain;
+        }
+
+        LongFunction<Object> value() {
+            return value;
+        }
+
+        /** Whether the value is the integer or the double that is stored. */
+        boolean plain() {
+            return plain;
+        }
+    }
+
+    /** For values that are stored as bytes. */
+    static final class OfBytes extends Meaning {
+        private final Function<ByteBuffer, Object> value;
+
+        private OfBytes(String type, Function<ByteBuffer, Object> value) {
+            super(type);
+            this.value = value;
+        }
+
+        Function<ByteBuffer, Object> value() {
+            return value;
+        }
+
+        boolean isText() {
+            return type().equals("text") || type().equals("jsonb");
+        }
     }
 
     static Meaning of(PrimitiveType column) {
         LogicalTypeAnnotation logical = column.getLogicalTypeAnnotation();
         PrimitiveTypeName physical = column.getPrimitiveTypeName();
-        ToLongFunction<ColumnReader> number =
-                physical == PrimitiveTypeName.INT32 ? ColumnReader::getInteger : ColumnReader::getLong;
         if (logical instanceof IntLogicalTypeAnnotation integer) {
-            return integer(integer.getBitWidth(), integer.isSigned(), number);
+            return integer(integer.getBitWidth(), integer.isSigned());
         } else if (logical instanceof DecimalLogicalTypeAnnotation decimal) {
             int scale = decimal.getScale();
-            return new Meaning(
-                    decimal.getPrecision() > 1000 ? "numeric" : "numeric(" + decimal.getPrecision() + "," + scale + ")",
-                    physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64
-                            ? reader -> BigDecimal.valueOf(number.applyAsLong(reader), scale)
-                            : reader -> new BigDecimal(new BigInteger(bytes(reader)), scale));
+            String type =
+                    decimal.getPrecision() > 1000 ? "numeric" : "numeric(" + decimal.getPrecision() + "," + scale + ")";
+            return physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.INT64
+                    ? new OfNumber(type, number -> BigDecimal.valueOf(number, scale))
+                    : new OfBytes(type, stored -> new BigDecimal(new BigInteger(bytes(stored)), scale));
         } else if (logical instanceof DateLogicalTypeAnnotation) {
-            return new Meaning("date", reader -> finite(reader.getInteger(), Integer.MAX_VALUE, LocalDate::ofEpochDay));
+            return new OfNumber("date", number -> finite(number, Integer.MAX_VALUE, LocalDate::ofEpochDay));
         } else if (logical instanceof TimeLogicalTypeAnnotation time) {
             ChronoUnit unit = ChronoUnit.valueOf(time.getUnit().name());
-            return new Meaning(
-                    Times.type("time", unit), reader -> timeOfDay(Duration.of(number.applyAsLong(reader), unit)));
+            return new OfNumber(Times.type("time", unit), number -> timeOfDay(Duration.of(number, unit)));
         } else if (logical instanceof TimestampLogicalTypeAnnotation time) {
             ChronoUnit unit = ChronoUnit.valueOf(time.getUnit().name());
             LongFunction<Object> moment = Times.since1970(unit, time.isAdjustedToUTC());
-            return new Meaning(
+            return new OfNumber(
                     Times.type(time.isAdjustedToUTC() ? "timestamptz" : "timestamp", unit),
-                    reader -> finite(reader.getLong(), Long.MAX_VALUE, moment));
+                    number -> finite(number, Long.MAX_VALUE, moment));
         } else if (logical instanceof StringLogicalTypeAnnotation
                 || logical instanceof EnumLogicalTypeAnnotation
                 || logical instanceof JsonLogicalTypeAnnotation) {
-            return new Meaning(logical instanceof JsonLogicalTypeAnnotation ? "jsonb" : "text", Meaning::text);
+            return new OfBytes(logical instanceof JsonLogicalTypeAnnotation ? "jsonb" : "text", Meaning::text);
         } else if (logical instanceof UUIDLogicalTypeAnnotation) {
-            return new Meaning("uuid", reader -> {
-                ByteBuffer halves = ByteBuffer.wrap(bytes(reader));
-                return new UUID(halves.getLong(), halves.getLong());
-            });
+            return new OfBytes(
+                    "uuid",
+                    halves -> new UUID(halves.order(ByteOrder.BIG_ENDIAN).getLong(), halves.getLong()));
         } else if (logical instanceof IntervalLogicalTypeAnnotation) {
-            return new Meaning("interval", Meaning::interval);
+            return new OfBytes("interval", Meaning::interval);
         } else if (logical instanceof Float16LogicalTypeAnnotation) {
-            return new Meaning(
-                    "real", reader -> FloatingPoint.toFloat(littleEndian(reader).getShort()));
+            return new OfBytes(
+                    "real",
+                    stored -> FloatingPoint.toFloat(
+                            stored.order(ByteOrder.LITTLE_ENDIAN).getShort()));
         }
         // BSON, geometry and any annotation of the future keep their physical type.
         return switch (physical) {
-            case BOOLEAN -> new Meaning("boolean", ColumnReader::getBoolean);
-            case INT32 -> integer(Integer.SIZE, true, number);
-            case INT64 -> integer(Long.SIZE, true, number);
-            case FLOAT -> new Meaning("real", ColumnReader::getFloat);
-            case DOUBLE -> new Meaning("double precision", ColumnReader::getDouble, true);
-            case INT96 -> new Meaning(Times.type("timestamp", ChronoUnit.NANOS), Meaning::legacyTimestamp);
-            case BINARY, FIXED_LEN_BYTE_ARRAY -> new Meaning("bytea", Meaning::bytes);
+            case BOOLEAN -> new OfNumber("boolean", number -> number != 0);
+            case INT32 -> integer(Integer.SIZE, true);
+            case INT64 -> integer(Long.SIZE, true);
+            case FLOAT -> new OfNumber("real", bits -> Float.intBitsToFloat((int) bits));
+            case DOUBLE -> new OfNumber("double precision", Double::longBitsToDouble, true);
+            case INT96 -> new OfBytes(Times.type("timestamp", ChronoUnit.NANOS), Meaning::legacyTimestamp);
+            case BINARY, FIXED_LEN_BYTE_ARRAY -> new OfBytes("bytea", Meaning::bytes);
         };
     }
 
-    private static Meaning integer(int bits, boolean signed, ToLongFunction<ColumnReader> number) {
+    String type() {
+        return type;
+    }
+
+    /** The reader's current value. */
+    Object read(ColumnReader reader) {
+        if (this instanceof OfBytes stored) {
+            return stored.value.apply(reader.getBinary().toByteBuffer());
+        }
+        return ((OfNumber) this)
+                .value.apply(
+                        switch (reader.getDescriptor().getPrimitiveType().getPrimitiveTypeName()) {
+                            case DOUBLE -> Double.doubleToRawLongBits(reader.getDouble());
+                            case FLOAT -> Float.floatToRawIntBits(reader.getFloat());
+                            case BOOLEAN -> reader.getBoolean() ? 1 : 0;
+                            case INT32 -> reader.getInteger();
+                            default -> reader.getLong();
+                        });
+    }
+
+    private static Meaning integer(int bits, boolean signed) {
         String type = Field.integerType(bits, signed);
         if (!signed && bits == Long.SIZE) {
-            return new Meaning(type, reader -> new BigDecimal(Long.toUnsignedString(reader.getLong())));
+            return new OfNumber(type, number -> new BigDecimal(Long.toUnsignedString(number)));
         }
         return signed || bits < Integer.SIZE
-                ? new Meaning(type, number::applyAsLong, true)
-                : new Meaning(type, reader -> Integer.toUnsignedLong(reader.getInteger()));
+                ? new OfNumber(type, number -> number, true)
+                : new OfNumber(type, number -> Integer.toUnsignedLong((int) number));
     }
 
     /** DuckDB writes the infinities as the largest number and its negation. */
@@ -122,31 +180,27 @@ record Meaning(String type, Function<ColumnReader, Object> value, boolean plain)
         return time.equals(Duration.ofDays(1)) ? "24:00:00" : LocalTime.ofNanoOfDay(time.toNanos());
     }
 
-    private static Object text(ColumnReader reader) {
-        ByteBuffer bytes = reader.getBinary().toByteBuffer();
+    private static Object text(ByteBuffer bytes) {
         return Values.text(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining(), UTF_8);
     }
 
-    private static Object interval(ColumnReader reader) {
-        ByteBuffer parts = littleEndian(reader);
+    private static Object interval(ByteBuffer parts) {
+        parts.order(ByteOrder.LITTLE_ENDIAN);
         return Integer.toUnsignedLong(parts.getInt()) + " months " + Integer.toUnsignedLong(parts.getInt()) + " days "
                 + BigDecimal.valueOf(Integer.toUnsignedLong(parts.getInt()), 3) + " seconds";
     }
 
     /** Spark lets its microseconds overflow on the way to INT96, and overflowing back undoes that. */
-    private static Object legacyTimestamp(ColumnReader reader) {
-        ByteBuffer parts = littleEndian(reader);
-        long nanoseconds = parts.getLong();
+    private static Object legacyTimestamp(ByteBuffer parts) {
+        long nanoseconds = parts.order(ByteOrder.LITTLE_ENDIAN).getLong();
         long microseconds = (parts.getInt() - JULIAN_DAY_OF_1970) * DAY_MICROSECONDS + nanoseconds / 1000;
         Instant instant = Instant.EPOCH.plus(microseconds, ChronoUnit.MICROS).plusNanos(nanoseconds % 1000);
         return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
     }
 
-    private static byte[] bytes(ColumnReader reader) {
-        return reader.getBinary().getBytes();
-    }
-
-    private static ByteBuffer littleEndian(ColumnReader reader) {
-        return ByteBuffer.wrap(bytes(reader)).order(ByteOrder.LITTLE_ENDIAN);
+    private static byte[] bytes(ByteBuffer stored) {
+        byte[] bytes = new byte[stored.remaining()];
+        stored.get(bytes);
+        return bytes;
     }
 }

@@ -75,12 +75,8 @@ final class Node {
     }
 
     /** Its meaning, if it is one primitive value in each record. */
-    private Optional<Meaning> flat() {
+    Optional<Meaning> flat() {
         return isRepeated() ? Optional.empty() : Optional.ofNullable(meaning);
-    }
-
-    boolean isPlainNumber() {
-        return flat().filter(Meaning::plain).isPresent();
     }
 
     /** A list of primitives is an array. Lists of lists may be ragged, so they are JSON like the rest. */
@@ -118,16 +114,20 @@ final class Node {
         if (meaning == null) {
             value = group(weight);
         } else {
-            value = meaning.value().apply(reader());
+            value = meaning.read(reader());
             reader().consume();
         }
         weight.bytes += VALUE_BYTES
                 + (value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0);
         if (weight.bytes > Source.LONGEST_RECORD_BYTES) {
-            throw new IOException("a value of " + path.get(0) + " is larger than the limit of "
-                    + Units.bytes(Source.LONGEST_RECORD_BYTES));
+            throw tooLarge(path.get(0));
         }
         return value;
+    }
+
+    static IOException tooLarge(String column) {
+        return new IOException(
+                "a value of " + column + " is larger than the limit of " + Units.bytes(Source.LONGEST_RECORD_BYTES));
     }
 
     private Object group(Weight weight) throws IOException {

@@ -108,8 +108,10 @@ public final class ParquetSource implements Source {
             Node node = nodes.get(field);
             if (Arrays.binarySearch(wanted, field) < 0) {
                 node.leaves().forEach(leaf -> chunks.next());
-            } else if (node.isPlainNumber()) {
-                vectors.add(new NumberVector(pages(chunks.next(), rowGroup), node.descriptor()));
+            } else if (node.flat().orElse(null) instanceof Meaning.OfNumber meaning) {
+                vectors.add(new NumberVector(pages(chunks.next(), rowGroup), node.descriptor(), meaning));
+            } else if (node.flat().orElse(null) instanceof Meaning.OfBytes meaning) {
+                vectors.add(new BytesVector(pages(chunks.next(), rowGroup), node.descriptor(), meaning));
             } else {
                 for (Node leaf : node.leaves()) {
                     leaf.readFrom(new ColumnReaderImpl(

@@ -15,20 +15,12 @@ record BinaryWire(Bytes out) implements Wire {
 
     @Override
     public void bool(boolean value) {
-        out.putInt(1);
-        out.put(value ? 1 : 0);
+        out.putSized(value ? 1 : 0, 1);
     }
 
     @Override
     public void integer(long value, int bytes) {
-        out.putInt(bytes);
-        if (bytes == Long.BYTES) {
-            out.putLong(value);
-        } else if (bytes == Integer.BYTES) {
-            out.putInt((int) value);
-        } else {
-            out.putShort((int) value);
-        }
+        out.putSized(value, bytes);
     }
 
     @Override
@@ -43,7 +35,30 @@ record BinaryWire(Bytes out) implements Wire {
 
     @Override
     public void numeric(BigDecimal value) {
-        bytes(ByteConverter.numeric(value));
+        if (value.precision() <= Digits.MOST_IN_DECIMAL && value.scale() >= 0) {
+            numeric(value.scaleByPowerOfTen(value.scale()).longValue(), value.scale());
+        } else {
+            bytes(ByteConverter.numeric(value));
+        }
+    }
+
+    /** Digits of base 10,000, after their count, the weight of the first, the sign and the scale. */
+    @Override
+    public void numeric(long unscaled, int scale) {
+        long rest = Math.abs(unscaled) * Digits.power(-scale & 3);
+        int count = 0;
+        for (long left = rest; left != 0; left /= 10_000) {
+            count++;
+        }
+        out.putInt(Short.BYTES * (4 + count));
+        out.putLong((long) count << 48
+                | ((count - (scale + 3) / 4 - 1) & 0xFFFFL) << 32
+                | (unscaled < 0 ? 0x4000L << 16 : 0)
+                | scale);
+        int start = out.skip(Short.BYTES * count);
+        for (int at = out.length - Short.BYTES; at >= start; at -= Short.BYTES, rest /= 10_000) {
+            out.setShort(at, (int) (rest % 10_000));
+        }
     }
 
     @Override
@@ -82,6 +97,12 @@ record BinaryWire(Bytes out) implements Wire {
         out.put(JSONB_VERSION);
         out.putText(value.toCharArray(), 0, value.length());
         endValue(start);
+    }
+
+    void jsonb(byte[] utf8, int offset, int length) {
+        out.putInt(1 + length);
+        out.put(JSONB_VERSION);
+        out.put(utf8, offset, length);
     }
 
     private void endValue(int start) {

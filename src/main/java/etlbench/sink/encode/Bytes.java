@@ -26,9 +26,30 @@ final class Bytes {
         array[length++] = (byte) octet;
     }
 
+    /** Leaves room for so many bytes, and returns where they start. */
+    int skip(int count) {
+        reserve(count);
+        length += count;
+        return length - count;
+    }
+
     void putShort(int value) {
-        put(value >> 8);
-        put(value);
+        setShort(skip(Short.BYTES), value);
+    }
+
+    void setShort(int position, int value) {
+        array[position] = (byte) (value >> 8);
+        array[position + 1] = (byte) value;
+    }
+
+    /** A count from 1 to 8, and then so many of the value's lowest bytes. */
+    void putSized(long value, int count) {
+        reserve(Integer.BYTES + Long.BYTES);
+        byte[] bytes = array;
+        int at = length;
+        INTS.set(bytes, at, count);
+        LONGS.set(bytes, at + Integer.BYTES, value << (Long.SIZE - Byte.SIZE * count));
+        length = at + Integer.BYTES + count;
     }
 
     void putInt(int value) {

@@ -140,6 +140,11 @@ public final class EncodedRows implements RowSink {
     }
 
     @Override
+    public boolean utf8(int column, byte[] text, int offset, int length) {
+        return encoders[column].utf8(text, offset, length, wire);
+    }
+
+    @Override
     public void value(int column, @Nullable Object value) {
         try {
             encoders[column].value(value, wire);

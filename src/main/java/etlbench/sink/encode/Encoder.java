@@ -77,6 +77,11 @@ public abstract class Encoder {
 
     /** Writes the value if that is quick and cannot fail, and says whether it did. See {@code RowSink.ascii}. */
     boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
+        return utf8(bytes, offset, length, wire);
+    }
+
+    /** The same for any text in UTF-8. */
+    boolean utf8(byte[] bytes, int offset, int length, Wire wire) {
         return false;
     }
 

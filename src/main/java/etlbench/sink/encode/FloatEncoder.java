@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** real and double precision. Text is rounded as the server rounds it; a number of another type must keep its digits. */
 final class FloatEncoder extends Encoder {
-    private static final int EXACT_DIGITS = 15;
+
     private static final double[] POWERS = {
         1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
@@ -48,27 +48,17 @@ final class FloatEncoder extends Encoder {
     @Override
     boolean ascii(byte[] text, int offset, int length, Wire wire) {
         int minus = Digits.minus(text[offset]);
-        int start = offset + minus;
-        int whole = Math.min(length - minus, Words.first(Words.matches(Words.at(text, start), mark)));
-        int fraction = Math.max(0, length - minus - whole - 1);
-        if (single
-                || whole <= 0
-                || whole >= Long.BYTES
-                || fraction > Long.BYTES
-                || decimal == Spelling.Decimal.DISPUTED) {
+        long number = single ? Digits.NONE : Digits.decimal(text, offset + minus, length - minus, mark);
+        if (number == Digits.NONE) {
             return false;
         }
-        long digits = Digits.joined(text, start, whole, start + whole + 1, fraction);
-        if (digits == Digits.NONE) {
-            return false;
-        }
-        wire.float8(quotient(digits, fraction, minus));
+        wire.float8(quotient(Digits.unscaled(number), Digits.scale(number), minus));
         return true;
     }
 
     /** Both are exact as doubles, so their quotient is rounded once, and correctly. */
     private static double quotient(long digits, int fraction, int minus) {
-        return digits / POWERS[fraction] * (1 - 2 * minus);
+        return Double.longBitsToDouble(Double.doubleToRawLongBits(digits / POWERS[fraction]) | (long) minus << 63);
     }
 
     @Override
@@ -89,7 +79,7 @@ final class FloatEncoder extends Encoder {
             }
         }
         int count = end - start - (point < end ? 1 : 0);
-        if (at == end && count > 0 && count <= EXACT_DIGITS && !single) {
+        if (at == end && count > 0 && count <= Digits.MOST_IN_DECIMAL && !single) {
             wire.float8(quotient(digits, Math.max(0, end - point - 1), start - offset));
         } else {
             write(nearest(Numbers.plain(new String(characters, offset, length), decimal)), wire);

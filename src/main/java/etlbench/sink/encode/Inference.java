@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public final class Inference implements RowSink {
     private final List<Spelling> spellings;
     private final boolean emptyIsText;
     private final Kind[] row;
+    private final Kind[] latest;
+    private final String[] exceptions;
     private final List<Set<Kind>> seen = new ArrayList<>();
 
     /** @param emptyIsText whether empty text is a value, and not a missing one */
@@ -43,15 +46,24 @@ public final class Inference implements RowSink {
         this.emptyIsText = emptyIsText;
         this.spellings = spellings;
         this.row = new Kind[spellings.size()];
+        this.latest = new Kind[row.length];
+        this.exceptions = new String[row.length];
         spellings.forEach(spelling -> seen.add(EnumSet.noneOf(Kind.class)));
     }
 
     /** The type of a column, given what several readers saw of it. */
     public static final class Verdict {
         private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
+        private @Nullable String exception;
 
         public synchronized void add(Inference inference, int column) {
             kinds.addAll(inference.seen.get(column));
+            exception = exception == null ? inference.exceptions[column] : exception;
+        }
+
+        /** A value that made it text, after others that needed no such thing. */
+        public synchronized Optional<String> exception() {
+            return Optional.ofNullable(exception).filter(any -> kinds.contains(Kind.TEXT));
         }
 
         public synchronized String type() {
@@ -71,11 +83,37 @@ public final class Inference implements RowSink {
     }
 
     @Override
+    public boolean ascii(int column, byte[] text, int offset, int length) {
+        if (latest[column] == Kind.TEXT) {
+            return true;
+        }
+        int start = offset + Digits.minus(text[offset]);
+        int count = offset + length - start;
+        long decimal = Digits.decimal(
+                text, start, count, Numbers.mark(spellings.get(column).decimal()));
+        if (decimal == Digits.NONE && Digits.whole(text, start, count) == Digits.NONE) {
+            Moment moment = IsoDates.read(text, offset, length);
+            row[column] = moment == null ? null : kind(moment);
+        } else if (text[start] != '0' || count == 1 || text[start + 1] < '0') {
+            row[column] = decimal == Digits.NONE || Digits.scale(decimal) == 0 ? Kind.INTEGER : Kind.DECIMAL;
+        }
+        return row[column] != null;
+    }
+
+    @Override
+    public boolean utf8(int column, byte[] text, int offset, int length) {
+        return latest[column] == Kind.TEXT;
+    }
+
+    @Override
     public void text(int column, char[] characters, int offset, int length) {
-        if (!seen.get(column).contains(Kind.TEXT)) {
+        if (latest[column] != Kind.TEXT) {
             String text = new String(characters, offset, length).strip();
             if (!text.isEmpty()) {
                 row[column] = kind(text, spellings.get(column));
+                if (row[column] == Kind.TEXT && latest[column] != null) {
+                    exceptions[column] = text;
+                }
             } else if (length == 0 && emptyIsText) {
                 row[column] = Kind.TEXT;
             }
@@ -117,22 +155,24 @@ public final class Inference implements RowSink {
 
     private static Kind moment(String text, Spelling spelling) {
         try {
-            Moment moment = new Dates(text.toCharArray(), 0, text.length()).moment(spelling.dateOrder());
-            if (moment.nanoseconds() == Moment.NO_TIME) {
-                return Kind.DATE;
-            }
-            return moment.nanoseconds() % 1000 != 0
-                    ? Kind.TEXT
-                    : moment.zone() == null ? Kind.LOCAL_TIME : Kind.ZONED_TIME;
+            return kind(new Dates(text.toCharArray(), 0, text.length()).moment(spelling.dateOrder()));
         } catch (Misfit misfit) {
             return misfit.isAmbiguous() ? Kind.DATE : Kind.TEXT;
         }
     }
 
+    private static Kind kind(Moment moment) {
+        if (moment.nanoseconds() == Moment.NO_TIME) {
+            return Kind.DATE;
+        }
+        return moment.nanoseconds() % 1000 != 0 ? Kind.TEXT : moment.zone() == null ? Kind.LOCAL_TIME : Kind.ZONED_TIME;
+    }
+
     @Override
     public void end() {
         for (int column = 0; column < row.length; column++) {
-            if (row[column] != null) {
+            if (row[column] != null && row[column] != latest[column]) {
+                latest[column] = row[column];
                 seen.get(column).add(row[column]);
             }
         }

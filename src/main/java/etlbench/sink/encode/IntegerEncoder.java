@@ -34,12 +34,7 @@ final class IntegerEncoder extends Encoder {
     @Override
     boolean ascii(byte[] text, int offset, int length, Wire wire) {
         int minus = Digits.minus(text[offset]);
-        int count = length - minus;
-        if (count <= 0 || count > 2 * Long.BYTES) {
-            return false;
-        }
-        int leading = Math.max(0, count - Long.BYTES);
-        long digits = Digits.joined(text, offset + minus, leading, offset + minus + leading, count - leading);
+        long digits = Digits.whole(text, offset + minus, length - minus);
         if (digits == Digits.NONE || !fits(digits)) {
             return false;
         }

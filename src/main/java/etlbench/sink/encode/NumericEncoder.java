@@ -24,7 +24,31 @@ final class NumericEncoder extends Encoder {
 
     @Override
     void real(double value, Wire wire) {
+        // If so few digits give the double back, they are its shortest. The column sets the scale.
+        if (precision >= 0 && precision <= Digits.MOST_IN_DECIMAL && scale >= 0 && scale <= precision) {
+            long unscaled = (long) Math.rint(value * Digits.power(scale));
+            if ((double) unscaled / Digits.power(scale) == value
+                    && Math.abs((double) unscaled) < Digits.power(precision)) {
+                wire.numeric(unscaled, scale);
+                return;
+            }
+        }
         typed(value, wire);
+    }
+
+    @Override
+    boolean ascii(byte[] text, int offset, int length, Wire wire) {
+        int minus = Digits.minus(text[offset]);
+        long number = Digits.decimal(text, offset + minus, length - minus, Numbers.mark(decimal));
+        long unscaled = Digits.unscaled(number);
+        int mostDigits = Math.min(Digits.MOST_IN_DECIMAL, precision - scale + Digits.scale(number));
+        if (number == Digits.NONE
+                || (precision >= 0
+                        && (Digits.scale(number) > scale || mostDigits < 0 || unscaled >= Digits.power(mostDigits)))) {
+            return false;
+        }
+        wire.numeric((unscaled ^ -minus) + minus, Digits.scale(number));
+        return true;
     }
 
     @Override

@@ -57,6 +57,29 @@ final class SimpleEncoders {
     }
 
     static final class Identifier extends Encoder {
+        private static final int USUAL_LENGTH = 36;
+
+        @Override
+        boolean ascii(byte[] text, int at, int length, Wire wire) {
+            if (length != USUAL_LENGTH
+                    || text[at + 8] != '-'
+                    || text[at + 13] != '-'
+                    || text[at + 18] != '-'
+                    || text[at + 23] != '-') {
+                return false;
+            }
+            long first = Digits.hex(text, at, 8);
+            long second = Digits.hex(text, at + 9, 4);
+            long third = Digits.hex(text, at + 14, 4);
+            long fourth = Digits.hex(text, at + 19, 4);
+            long last = Digits.hex(text, at + 24, 12);
+            if ((first | second | third | fourth | last) < 0) {
+                return false;
+            }
+            wire.uuid(new UUID(first << 32 | second << 16 | third, fourth << 48 | last));
+            return true;
+        }
+
         @Override
         void parse(char[] characters, int offset, int length, Wire wire) {
             String text = new String(characters, offset, length).strip();
@@ -129,6 +152,19 @@ final class SimpleEncoders {
 
         Json(boolean jsonb) {
             this.jsonb = jsonb;
+        }
+
+        @Override
+        boolean utf8(byte[] text, int offset, int length, Wire wire) {
+            if (length == 0 || text[offset] == ' ' || !(wire instanceof BinaryWire binary)) {
+                return false;
+            }
+            if (jsonb) {
+                binary.jsonb(text, offset, length);
+            } else {
+                binary.bytes(text, offset, length);
+            }
+            return true;
         }
 
         @Override

@@ -19,7 +19,7 @@ public record Spelling(Decimal decimal, DateOrder dateOrder, String zone) {
         COMMA,
         /** A point is taken as PostgreSQL takes it, and a comma must leave no doubt. */
         UNKNOWN,
-        /** The file has decimal commas elsewhere, so a point must leave no doubt either. */
+        /** The file has decimal commas elsewhere, or may have, so a point must leave no doubt either. */
         DISPUTED
     }
 
@@ -33,14 +33,17 @@ public record Spelling(Decimal decimal, DateOrder dateOrder, String zone) {
 
     /** For each column, this spelling with whatever the column's first values prove that the user did not say. */
     public List<Spelling> learntFrom(List<List<String>> samples) {
+        boolean stated = decimal == Decimal.POINT || decimal == Decimal.COMMA;
         List<Decimal> marks = samples.stream()
-                .map(sample -> decimal == Decimal.UNKNOWN ? proven(sample, Numbers::provenMark, decimal) : decimal)
+                .map(sample -> stated ? decimal : proven(sample, Numbers::provenMark, Decimal.UNKNOWN))
                 .toList();
+        boolean disputed =
+                marks.contains(Decimal.COMMA) || (decimal == Decimal.DISPUTED && !marks.contains(Decimal.POINT));
         List<Spelling> spellings = new ArrayList<>();
         for (int column = 0; column < samples.size(); column++) {
             Decimal mark = marks.get(column);
             spellings.add(new Spelling(
-                    mark == Decimal.UNKNOWN && marks.contains(Decimal.COMMA) ? Decimal.DISPUTED : mark,
+                    mark == Decimal.UNKNOWN && disputed ? Decimal.DISPUTED : mark,
                     dateOrder == DateOrder.UNKNOWN
                             ? proven(samples.get(column), Dates::provenOrder, dateOrder)
                             : dateOrder,

@@ -21,7 +21,7 @@ final class TextEncoder extends Encoder {
     }
 
     @Override
-    boolean ascii(byte[] bytes, int offset, int length, Wire wire) {
+    boolean utf8(byte[] bytes, int offset, int length, Wire wire) {
         if (length <= longest && wire instanceof BinaryWire binary) {
             binary.bytes(bytes, offset, length);
             return true;

@@ -35,6 +35,19 @@ final class TimeEncoder extends Encoder {
     }
 
     @Override
+    boolean ascii(byte[] text, int offset, int length, Wire wire) {
+        Moment moment = kind == Kind.TIME ? null : IsoDates.read(text, offset, length);
+        try {
+            if (moment != null) {
+                write(moment, wire);
+            }
+            return moment != null;
+        } catch (Misfit misfit) {
+            return false;
+        }
+    }
+
+    @Override
     void parse(char[] characters, int offset, int length, Wire wire) {
         Dates text = new Dates(characters, offset, length);
         if (kind == Kind.TIME) {
@@ -86,7 +99,8 @@ final class TimeEncoder extends Encoder {
     }
 
     private long microseconds(long nanoseconds) {
-        if (nanoseconds % unitNanoseconds != 0) {
+        // Dividing by a constant is much quicker.
+        if (nanoseconds % 1000 != 0 || (unitNanoseconds > 1000 && nanoseconds % unitNanoseconds != 0)) {
             throw new Misfit("has finer fractions of a second than the column keeps. --set with a cast rounds them");
         }
         return nanoseconds / 1000;

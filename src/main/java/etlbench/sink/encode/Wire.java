@@ -18,6 +18,11 @@ interface Wire {
 
     void numeric(BigDecimal value);
 
+    /** For a number of at most {@link Digits#MOST_IN_DECIMAL} digits, and a scale that is not negative. */
+    default void numeric(long unscaled, int scale) {
+        numeric(BigDecimal.valueOf(unscaled, scale));
+    }
+
     /** NaN or an infinity. */
     void numericBeyondNumbers(double value);
 

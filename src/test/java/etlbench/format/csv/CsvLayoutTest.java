@@ -1,0 +1,67 @@
+package etlbench.format.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** In these files, a slash stands for a line break. */
+class CsvLayoutTest {
+    private static CsvLayout layout(String file, String flags, String columns) throws IOException {
+        byte[] bytes = file.replace('/', '\n').getBytes(UTF_8);
+        boolean header = !flags.equals("no header");
+        Character delimiter = flags.length() == 1 ? flags.charAt(0) : null;
+        return CsvLayout.of(
+                bytes,
+                bytes.length,
+                true,
+                new CsvOptions(header, delimiter, UTF_8, ""),
+                List.of(columns.split(" "))::contains);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', emptyValue = "", textBlock = """
+            tags/a;b/c/d;e;f/g;h          # ''        # x       # tags              # 4
+            point/1;2/3;4                 # ''        # x       # point             # 2
+            path/a|b|c/d|e/f|g|h          # ''        # x       # path              # 3
+            tags/a;b/c;d                  # ''        # tags    # tags              # 2
+            tags/a;b/c;d                  # ,         # x       # tags              # 2
+            Towns/name;land/Oslo;Norway   # ;         # x       # name land         # 1
+            Towns/name;land/Oslo;Norway   # ''        # name land # name land       # 1
+            Towns//name;land/Oslo;Norway  # ''        # x       # name land         # 1
+            Towns/name;size/Oslo;7        # ''        # x       # name size         # 1
+            Towns,,/a,b,c/x,y,z           # ''        # x       # a b c             # 1
+            Sales, Q1//id,name/1,a        # ''        # x       # id name           # 1
+            Sales//name;2023;2024/a;1;2   # ''        # x       # name 2023 2024    # 1
+            name,/bob,x/ann,y             # ''        # x       # name              # 2
+            tags;;/a;;/b;;                # ''        # tags    # tags              # 2
+            label/a/b/tag/c               # ''        # tag     # label             # 4
+            1,a/2,b/id,note/3,c           # ''        # id note # 1 a               # 3
+            1,"a;b"/2,"c;d"               # no header # x       # column1 column2   # 2
+            1,5\t2/2,5\t3                 # no header # x       # column1 column2   # 2
+            """)
+    void noRecordIsTakenForATitle(String file, String flags, String columns, String names, int records)
+            throws IOException {
+        CsvLayout layout = layout(file, flags, columns);
+
+        assertThat(layout.names()).containsExactly(names.split(" "));
+        assertThat(layout.sample()).hasSize(records);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            tags/a;b/c;d              # ''        # If it is a title, pass --delimiter ';'
+            tags/a|b/c|d              # ''        # If it is a title, pass --delimiter '|'
+            name/Smith, Jo/Doe, Al    # ''        # If the file has one column, pass --delimiter '|'
+            codes/A;1/B;2             # ''        # may be a title
+            tags//a;b//c;d            # ''        # may be a title
+            1,5;2,5/3,5;4,5           # no header # Pass --delimiter ',' or --delimiter ';'
+            """)
+    void whatCouldBeEitherNamesTheFlag(String file, String flags, String message) {
+        assertThatThrownBy(() -> layout(file, flags, "x")).hasMessageContaining(message);
+    }
+}
