@@ -170,11 +170,11 @@ final class LoadCommand implements Callable<Integer> {
         }
     }
 
-    private CsvOptions.LabelRows labelRows() {
+    private CsvOptions.Labels labelRows() {
         if (labelRows != null && !labelRows.matches("(?i)skip|keep")) {
             throw Failure.refused("--label-rows takes skip or keep.");
         }
-        return CsvOptions.LabelRows.valueOf(requireNonNullElse(labelRows, "ask").toUpperCase(Locale.ROOT));
+        return CsvOptions.Labels.valueOf(requireNonNullElse(labelRows, "ask").toUpperCase(Locale.ROOT));
     }
 
     private Spelling.DateOrder dateOrder() {

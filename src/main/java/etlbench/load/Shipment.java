@@ -49,7 +49,8 @@ final class Shipment {
     void inspect(Batch batch) {
         if (!opening.isComplete()) {
             opening.add(batch);
-            if (opening.isComplete()) {
+            // One record may be a row of units, which every file has.
+            if (opening.isComplete() || batch.size() > 1) {
                 requireNew();
             }
         }

@@ -160,7 +160,7 @@ public final class CsvBatch implements Batch {
         protected @Nullable Void buildRecord() {
             if (count == 0) {
                 // An empty line is no record. With one column it may be meant as a NULL, so it is counted.
-                if (columnOfField.length == 1) {
+                if (columnOfField.length == 1 && index < size) {
                     sink.blank();
                 }
                 return null;

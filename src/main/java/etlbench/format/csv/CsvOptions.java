@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param nullText what stands for NULL when it is not quoted
  */
 public record CsvOptions(
-        boolean header, @Nullable Character delimiter, Charset encoding, String nullText, LabelRows labelRows) {
+        boolean header, @Nullable Character delimiter, Charset encoding, String nullText, Labels labelRows) {
     public static final CsvOptions DEFAULT = new CsvOptions(true, null, UTF_8, "");
 
     /** What becomes of a first record that looks like units, and of a last one that looks like totals. */
-    public enum LabelRows {
+    public enum Labels {
         ASK,
         SKIP,
         KEEP
     }
 
     public CsvOptions(boolean header, @Nullable Character delimiter, Charset encoding, String nullText) {
-        this(header, delimiter, encoding, nullText, LabelRows.ASK);
+        this(header, delimiter, encoding, nullText, Labels.ASK);
     }
 }

@@ -105,20 +105,16 @@ public final class CsvSource implements Source {
             throw new IOException("record " + Units.count(records + span.records())
                     + " opens a quote that is never closed. Is the file cut short?");
         }
-        if (options.labelRows() != CsvOptions.LabelRows.KEEP && !nullRows && span.records() > 0) {
-            RecordBoundaries boundaries = new RecordBoundaries((byte) layout.delimiter());
-            if (records == 0 && options.header() && LabelRow.startsWithUnits(layout, options.nullText())) {
-                int end = boundaries.scan(bytes, start, length, ended, 1).end();
-                if (cells(start, end).equals(layout.sample().get(0))) {
-                    return label("units", end);
-                }
+        if (options.labelRows() != CsvOptions.Labels.KEEP && !nullRows && span.records() > 0) {
+            LabelRows labels = new LabelRows(layout, options, bytes, start, length);
+            if (records == 0 && labels.startsWithUnits()) {
+                return label(labels.first("units"), labels.endOfFirst());
             }
-            int totals = ended ? startOfTotals() : -1;
-            RecordBoundaries.Span above = totals < 0 ? span : boundaries.scan(bytes, start, totals, true);
+            RecordBoundaries.Span above = ended ? labels.aboveTotals().orElse(span) : span;
             if (above.records() == 0 && records > 0) {
-                return label("totals", length);
+                return label(labels.first("totals"), length);
             }
-            span = above.records() == 0 || above.unclosedQuote() ? span : above;
+            span = above.records() == 0 ? span : above;
         }
         CsvBatch batch = nullRows && layout.names().size() == 1
                 ? NullRows.ofOneColumn(bytes, start, span.end(), layout, wanted, options.nullText())
@@ -128,27 +124,9 @@ public final class CsvSource implements Source {
         return batch.size() == 0 ? null : nullRows ? batch.withNullRows() : batch;
     }
 
-    /** Where the last line that holds something starts, if that looks like totals; or else -1. */
-    private int startOfTotals() {
-        int end = length;
-        while (end > start && (bytes[end - 1] == layout.delimiter() || Character.isWhitespace(bytes[end - 1]))) {
-            end--;
-        }
-        int line = RecordBoundaries.afterLastBreak(bytes, start, end);
-        return line < end && LabelRow.isTotals(cells(line, end)) ? line : -1;
-    }
-
-    private List<String> cells(int from, int to) {
-        return CsvLayout.cells(bytes, from, to, layout.delimiter());
-    }
-
-    private Batch label(String kind, int end) {
-        int recordEnd = new RecordBoundaries((byte) layout.delimiter())
-                .scan(bytes, start, end, true, 1)
-                .end();
-        LabelRow row = new LabelRow(kind, cells(start, recordEnd), options.labelRows() == CsvOptions.LabelRows.SKIP);
+    private Batch label(LabelRows.Row row, int end) {
         if (row.skipped()) {
-            skipped.add("left out a row of " + kind);
+            skipped.add("left out a row of " + row.kind());
         }
         start = end;
         records++;

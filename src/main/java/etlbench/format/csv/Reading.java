@@ -87,7 +87,7 @@ final class Reading {
         while (rows.get(index).width < usual) {
             index++;
         }
-        if (index == 0 && rows.size() > 1 && isSetApart(1) && namesValues(1)) {
+        if (index == 0 && rows.size() > 1 && isSetApart(1) && namesValues(1, rows.size())) {
             index = 1;
         }
         Row row = rows.get(index);
@@ -97,8 +97,12 @@ final class Reading {
         boolean words = row.cells.stream().noneMatch(Cells::isValue);
         boolean padded = rows.get(0).cells.size() == row.cells.size();
         int above = widestAbove(index);
-        if (isSetApart(index)
-                || (words && above * 2 <= usual && namesValues(index))
+        if (above > 1 && namesValues(0, index)) {
+            // What stands above is a table too.
+            return;
+        }
+        if ((isSetApart(index) && (words || (above == 1 && index + 1 < rows.size())))
+                || (words && above * 2 <= usual && namesValues(index, rows.size()))
                 || (words && above == 1 && (padded ? usual > 2 : options.delimiter() != null))) {
             header = index;
         } else if (above == 1 && !padded && 10 * agreeing(index) >= 9L * (rows.size() - index)) {
@@ -116,10 +120,10 @@ final class Reading {
         return rows.get(index).followsGap && (index + 1 == rows.size() || !rows.get(index + 1).followsGap);
     }
 
-    /** Whether it is all words, and one stands above a column of numbers or dates. */
-    private boolean namesValues(int index) {
+    /** Whether it is all words, and one stands above a column of numbers or dates that goes on to this row. */
+    private boolean namesValues(int index, int end) {
         List<String> cells = rows.get(index).cells;
-        List<List<String>> below = cellsFrom(index + 1);
+        List<List<String>> below = cellsFrom(index + 1).subList(0, end - index - 1);
         return cells.stream().noneMatch(Cells::isValue)
                 && IntStream.range(0, cells.size())
                         .anyMatch(field -> !cells.get(field).isBlank() && Cells.areValues(below, field));

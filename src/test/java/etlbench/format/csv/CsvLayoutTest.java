@@ -39,6 +39,7 @@ class CsvLayoutTest {
             Sales//name;2023;2024/a;1;2   # ''        # x       # name 2023 2024    # 1
             name,/bob,x/ann,y             # ''        # x       # name              # 2
             tags;;/a;;/b;;                # ''        # tags    # tags              # 2
+            a,b/x,1//c,d,e/1,2,3/4,5,6    # ''        # x       # a b               # 4
             label/a/b/tag/c               # ''        # tag     # label             # 4
             1,a/2,b/id,note/3,c           # ''        # id note # 1 a               # 3
             1,"a;b"/2,"c;d"               # no header # x       # column1 column2   # 2
