@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -184,11 +185,14 @@ class Hdf5IT {
                 .isEqualTo(Files.readAllLines(Assume.sample("hdf5-table-nilmtk/meter1.csv")).stream()
                         .skip(3)
                         .toList());
-        for (String name : List.of("energy", "energy_complex")) {
-            assertThat(loading.keys("**")
-                            .into(name, Assume.sample("hdf5-table-nilmtk/" + name + ".h5"))
-                            .rows())
-                    .isEqualTo(42);
-        }
+        // Of what h5py reads from the three frames: each row's seconds, three floats and two doubles.
+        Map.of("energy", "1ab9f1dc84c191ae274630a9ea993310", "energy_complex", "83c62d5a159bcd9d8fff87bd20aa94b2")
+                .forEach((name, digest) -> {
+                    loading.keys("**").into(name, Assume.sample("hdf5-table-nilmtk/" + name + ".h5"));
+                    assertThat(loading.database.text("""
+                SELECT md5(string_agg(encode(bytes, 'hex'), '' ORDER BY bytes)) FROM %s,
+                LATERAL (SELECT int8send(extract(epoch FROM index)::int8) || float4send(power_active) || float4send(power_reactive)
+                    || float4send(power_apparent) || float8send(cumulative_energy_apparent) || float8send(energy_reactive)) sent(bytes)""".formatted(name))).isEqualTo(digest);
+                });
     }
 }

@@ -12,6 +12,7 @@ import etlbench.testing.Assume;
 import etlbench.testing.TestServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -146,6 +148,18 @@ class ParquetIT {
                             + " WHERE t IS NOT DISTINCT FROM nullif(n % 3, 0)::text"))
                     .isEqualTo("60000 60000");
         }
+    }
+
+    /** The file comes from make_lzo.py, which lies beside it. */
+    @Test
+    void lzoIsReadInHadoopsFrames() throws IOException {
+        try (InputStream file = ParquetIT.class.getResourceAsStream("lzo.parquet")) {
+            loading.into("t", loading.write("lzo.parquet", file.readAllBytes()));
+        }
+        assertThat(loading.database.rows("t"))
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 1000)
+                        .mapToObj(n -> "(" + n + "," + (n % 3 == 0 ? "" : n % 3) + ")")
+                        .toList());
     }
 
     @Test

@@ -18,8 +18,9 @@ final class AwkwardField {
     private byte[] value = new byte[256];
     private CharBuffer characters = CharBuffer.allocate(256);
     private int length;
-    // The highest bit of some byte is set if the value holds a NUL or is not ASCII.
+    // The highest bit of some byte is set if the value is not ASCII, and if it holds a NUL.
     private long unusual;
+    private long nuls;
 
     /** @param to at least a word before the end of the array */
     AwkwardField(byte[] bytes, int to, byte delimiter) {
@@ -32,6 +33,7 @@ final class AwkwardField {
     int read(int start) {
         length = 0;
         unusual = 0;
+        nuls = 0;
         int end;
         if (bytes[start] == '"') {
             end = copyUpTo(start + 1, '"', '"', '"') + 1;
@@ -53,7 +55,9 @@ final class AwkwardField {
             long word = Words.at(bytes, at);
             long stops = Words.matches(word, one) | Words.matches(word, another) | Words.matches(word, third);
             Words.put(value, length, word);
-            unusual |= (word | Words.matches(word, 0)) & (Long.lowestOneBit(stops) - 1);
+            long taken = Long.lowestOneBit(stops) - 1;
+            unusual |= word & taken;
+            nuls |= Words.matches(word, 0) & taken;
             length += Words.first(stops);
             if (stops != 0) {
                 return at + Words.first(stops);
@@ -63,7 +67,7 @@ final class AwkwardField {
     }
 
     private boolean isAscii() {
-        return (unusual & Words.MARKS) == 0;
+        return ((unusual | nuls) & Words.MARKS) == 0;
     }
 
     private boolean decode() {
@@ -80,6 +84,8 @@ final class AwkwardField {
                 return;
             }
             decode();
+        } else if (nuls == 0 && sink.utf8(column, value, 0, length)) {
+            return;
         }
         sink.text(column, characters.array(), 0, characters.position());
     }

@@ -2,7 +2,6 @@ package etlbench.sink.encode;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
 import ch.randelshofer.fastdoubleparser.JavaFloatParser;
-import etlbench.format.Words;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
