@@ -75,6 +75,13 @@ public final class Session implements AutoCloseable {
         return new Session(endpoint, Connector.connect(endpoint, side, Map.of()));
     }
 
+    /** Runs statements that may write, on a connection of their own. */
+    public static void executeOn(Endpoint endpoint, String sql) {
+        try (Session session = open(endpoint, Side.TARGET)) {
+            session.execute(sql);
+        }
+    }
+
     public Endpoint endpoint() {
         return endpoint;
     }

@@ -9,7 +9,6 @@ import etlbench.harness.process.Race;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
 import etlbench.postgres.Session;
-import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import etlbench.results.Results;
 import java.io.IOException;
@@ -71,13 +70,7 @@ public record SpeedBenchmark(Endpoints servers, int runs, Function<Work, Results
     }
 
     private void onBoth(String sql) {
-        execute(servers.source(), sql);
-        execute(servers.target(), sql);
-    }
-
-    static void execute(Endpoint endpoint, String sql) {
-        try (Session session = Session.open(endpoint, Side.TARGET)) {
-            session.execute(sql);
-        }
+        Session.executeOn(servers.source(), sql);
+        Session.executeOn(servers.target(), sql);
     }
 }

@@ -2,6 +2,7 @@ package etlbench.harness.goals;
 
 import etlbench.harness.process.Contest;
 import etlbench.postgres.Endpoints;
+import etlbench.postgres.Session;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ final class Starting implements Contest {
     Starting(Endpoints databases) {
         this.databases = databases;
         for (String table : List.of("filled", "created")) {
-            SpeedBenchmark.execute(
+            Session.executeOn(
                     databases.source(),
                     TABLE.formatted(table) + "INSERT INTO public." + table
                             + " SELECT n, 'row ' || n FROM generate_series(1, 10) n");
@@ -44,7 +45,7 @@ final class Starting implements Contest {
 
     @Override
     public void reset() {
-        SpeedBenchmark.execute(
+        Session.executeOn(
                 databases.target(), "DROP TABLE IF EXISTS public.filled, public.created;" + TABLE.formatted("filled"));
     }
 

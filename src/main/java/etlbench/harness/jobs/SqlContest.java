@@ -36,15 +36,15 @@ final class SqlContest implements Contest, AutoCloseable {
         this.job = job;
         close();
         for (Endpoint server : List.of(servers.source(), servers.target())) {
-            execute(server, "CREATE DATABASE " + DATABASE);
-            execute(server.withDatabase(DATABASE), TABLE);
+            Session.executeOn(server, "CREATE DATABASE " + DATABASE);
+            Session.executeOn(server.withDatabase(DATABASE), TABLE);
         }
-        execute(source, """
+        Session.executeOn(source, """
                 INSERT INTO public.orders SELECT g, timestamptz '2024-01-01' + g * interval '17.3 s', 'customer ' || g * 7919 %% 100000,
                     1 + g %% 12, g * 31 %% 100000 / 100.0 FROM generate_series(1::bigint, %d) g;
                 ALTER TABLE public.orders ADD PRIMARY KEY (id)""".formatted(rows));
-        execute(source, "VACUUM (FREEZE, ANALYZE) public.orders");
-        execute(source, "CHECKPOINT");
+        Session.executeOn(source, "VACUUM (FREEZE, ANALYZE) public.orders");
+        Session.executeOn(source, "CHECKPOINT");
         digest = digest(source);
         Folders.replace(job, """
                 commit = 50000;
@@ -79,8 +79,8 @@ final class SqlContest implements Contest, AutoCloseable {
 
     @Override
     public void reset() {
-        execute(target, "TRUNCATE public.orders");
-        execute(target, "CHECKPOINT");
+        Session.executeOn(target, "TRUNCATE public.orders");
+        Session.executeOn(target, "CHECKPOINT");
     }
 
     @Override
@@ -94,15 +94,9 @@ final class SqlContest implements Contest, AutoCloseable {
         }
     }
 
-    private static void execute(Endpoint endpoint, String sql) {
-        try (Session session = Session.open(endpoint, Side.TARGET)) {
-            session.execute(sql);
-        }
-    }
-
     @Override
     public void close() {
-        execute(servers.source(), "DROP DATABASE IF EXISTS " + DATABASE);
-        execute(servers.target(), "DROP DATABASE IF EXISTS " + DATABASE);
+        Session.executeOn(servers.source(), "DROP DATABASE IF EXISTS " + DATABASE);
+        Session.executeOn(servers.target(), "DROP DATABASE IF EXISTS " + DATABASE);
     }
 }
