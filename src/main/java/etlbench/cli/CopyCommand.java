@@ -3,6 +3,7 @@ package etlbench.cli;
 import etlbench.copy.Abandonment;
 import etlbench.copy.Copy;
 import etlbench.copy.CopyRequest;
+import etlbench.copy.Fleet;
 import etlbench.copy.Plan;
 import etlbench.copy.Summary;
 import etlbench.failure.Failure;
@@ -12,6 +13,7 @@ import etlbench.verify.Selection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,6 +72,12 @@ final class CopyCommand implements Callable<Integer> {
                     "pages decodes raw heap pages, which is faster. It needs a superuser and pageinspect on the source. Default: sql.")
     private CopyRequest.Reader reader = CopyRequest.Reader.SQL;
 
+    @Option(
+            names = "--spark",
+            paramLabel = "MASTER",
+            description = "Let the executors of this Spark cluster move the rows, such as spark://host:7077.")
+    private @Nullable String spark;
+
     @Override
     public Integer call() {
         if ((sync && overwrite) || (abandon && dryRun)) {
@@ -85,27 +93,38 @@ final class CopyCommand implements Callable<Integer> {
         Endpoints endpoints = connections.both();
         CopyRequest.Mode mode =
                 sync ? CopyRequest.Mode.SYNC : overwrite ? CopyRequest.Mode.OVERWRITE : CopyRequest.Mode.REFUSE;
-        Copy copy = new Copy(
-                new CopyRequest(
-                        endpoints,
-                        selected,
-                        mode,
-                        reader,
-                        selection.jobs(),
-                        !noOwner,
-                        !noVerify,
-                        true,
-                        maxRate == null ? OptionalLong.empty() : OptionalLong.of(maxRate),
-                        OptionalLong.empty()),
-                Terminal.STDERR);
+        CopyRequest request = new CopyRequest(
+                endpoints,
+                selected,
+                mode,
+                reader,
+                selection.jobs(),
+                !noOwner,
+                !noVerify,
+                true,
+                maxRate == null ? OptionalLong.empty() : OptionalLong.of(maxRate),
+                OptionalLong.empty());
         if (dryRun) {
-            Terminal.STDERR.result(CopyText.plan(copy.plan()));
+            Terminal.STDERR.result(CopyText.plan(new Copy(request, Terminal.STDERR).plan()));
             return Main.DONE;
         }
         long start = System.nanoTime();
-        Summary summary = copy.run(plan -> announce(plan, endpoints.target()));
-        Terminal.STDERR.result(CopyText.summary(summary, reader, (System.nanoTime() - start) / 1e9));
+        try (Fleet fleet = spark == null ? null : sparkAt(spark)) {
+            Summary summary = new Copy(request, Optional.ofNullable(fleet), Terminal.STDERR)
+                    .run(plan -> announce(plan, endpoints.target()));
+            Terminal.STDERR.result(CopyText.summary(summary, reader, (System.nanoTime() - start) / 1e9));
+        }
         return Main.DONE;
+    }
+
+    /** For {@code --spark}, the launcher puts the plugin and Spark on the class path. */
+    private static Fleet sparkAt(String master) {
+        return ServiceLoader.load(Fleet.Provider.class)
+                .findFirst()
+                .orElseThrow(
+                        () -> Failure.refused(
+                                "--spark needs Apache Spark, which is no part of bench. Get it (150 MB) with: bench build-all --only spark_copy"))
+                .open(master);
     }
 
     private static void announce(Plan plan, Endpoint target) {

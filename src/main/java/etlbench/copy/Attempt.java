@@ -3,8 +3,10 @@ package etlbench.copy;
 import etlbench.copy.pages.RawPages;
 import etlbench.postgres.Crew;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.Lazy;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
+import etlbench.postgres.Table;
 import etlbench.postgres.Threads;
 import etlbench.progress.Progress;
 import etlbench.sink.Ledger;
@@ -13,18 +15,23 @@ import etlbench.verify.Scope;
 import etlbench.verify.TablePair;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One try at a copy: its sessions, its locks and its snapshot. */
 final class Attempt implements AutoCloseable {
     private final CopyRequest request;
+    private final Optional<Fleet> fleet;
     private final Progress progress;
+    private final Ledger ledger;
     private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
 
-    Attempt(CopyRequest request, Progress progress) {
+    Attempt(CopyRequest request, Optional<Fleet> fleet, Progress progress) {
         this.request = request;
+        this.fleet = fleet;
         this.progress = progress;
+        this.ledger = new Ledger(request.selection().toString());
     }
 
     /**
@@ -33,33 +40,47 @@ final class Attempt implements AutoCloseable {
      * @param exclusive whether to take the job over, which a dry run must not
      */
     Stages prepare(boolean exclusive, Gauge gauge) {
-        Ledger ledger = new Ledger(request.selection().toString());
-        Session[] opened = new Session[2];
-        Threads.both(
-                () -> opened[0] = open(request.endpoints().source(), Side.SOURCE),
-                () -> opened[1] = open(request.endpoints().target(), Side.TARGET));
-        Session source = opened[0];
+        Threads.Both<Session, Session> opened = Threads.results(
+                () -> open(request.endpoints().source(), Side.SOURCE),
+                () -> open(request.endpoints().target(), Side.TARGET));
+        Session source = opened.first();
         // This session holds the job's lock and does nothing long, so that a kill frees the lock at once.
-        Session control = opened[1];
-        Scope[] scope = new Scope[1];
-        Runnable takeSnapshot = () -> {
-            Guards.refuseSameDatabase(source, control);
-            if (exclusive) {
-                ledger.lock(control);
-            }
-            progress.status("Planning: locking the source's tables");
-            // The holder of the snapshot has every lock that a worker has.
-            closers.push(new BlockingWatch(
-                    source.endpoint(), Side.SOURCE, List.of(source.facts().process()), progress)::close);
-            scope[0] = Scope.lock(source, request.selection());
-        };
+        Session control = opened.second();
         int jobs = request.jobs().orElseGet(() -> Crew.defaultSize(source, control));
-        Crew crew = new Crew(source, withSourcesPath(source, control), jobs, takeSnapshot);
+        Lazy<Scope> scope = new Lazy<>(() -> lockBothSides(source, control, exclusive));
+        Crew crew = new Crew(source, withSourcesPath(source, control), jobs, scope::get);
         closers.push(crew::close);
+        enlist(crew, control, exclusive);
+
+        progress.status("Planning");
+        Survey survey = Survey.of(request, source, crew.target(), scope.get(), crew.snapshot());
+        Splitter splitter = splitter(survey, jobs);
+        Digests digests = new Digests(crew, progress);
+        Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
+        Carrier carrier = fleet.isPresent()
+                ? new Dispatcher(fleet.get(), request, crew, ledger, gauge, progress)
+                : Carrier.of(crew, gauge);
+        return new Stages(plan, survey, ledger, crew, control, digests, splitter, carrier, progress);
+    }
+
+    private Scope lockBothSides(Session source, Session control, boolean exclusive) {
+        Guards.refuseSameDatabase(source, control);
+        if (exclusive) {
+            ledger.lock(control);
+        }
+        progress.status("Planning: locking the source's tables");
+        // The holder of the snapshot has every lock that a worker has.
+        closers.push(new BlockingWatch(
+                source.endpoint(), Side.SOURCE, List.of(source.facts().process()), progress)::close);
+        return Scope.lock(source, request.selection());
+    }
+
+    /** Makes the workers known to the ledger, and to a watch on the target's locks. */
+    private void enlist(Crew crew, Session control, boolean exclusive) {
         List<Integer> writers =
                 new CopyOnWriteArrayList<>(List.of(control.facts().process()));
         Threads.run(
-                jobs,
+                crew.members().size(),
                 index -> {
                     Session writer = crew.members().get(index).target();
                     writer.soon("SELECT pg_backend_pid()", row -> writers.add(row.getInt(1)));
@@ -70,23 +91,16 @@ final class Attempt implements AutoCloseable {
                 },
                 () -> {});
         closers.push(new BlockingWatch(control.endpoint(), Side.TARGET, writers, progress)::close);
+    }
 
-        progress.status("Planning");
-        Survey survey = Survey.of(request, source, crew.target(), scope[0], crew.snapshot());
-        long bytes =
-                survey.pairs().stream().mapToLong(pair -> pair.source().bytes()).sum();
+    private Splitter splitter(Survey survey, int jobs) {
+        List<Table> tables = survey.pairs().stream().map(TablePair::source).toList();
+        long bytes = tables.stream().mapToLong(Table::bytes).sum();
         RangeReader reader = request.reader() == CopyRequest.Reader.PAGES
-                ? new PageReader(
-                        new RawPages(
-                                source,
-                                survey.pairs().stream().map(TablePair::source).toList()),
-                        gauge)
+                ? new PageReader(new RawPages(survey.source(), tables))
                 : RangeReader.SQL;
-        Splitter splitter =
-                new Splitter(source, request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false, reader);
-        Digests digests = new Digests(crew, progress);
-        Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
-        return new Stages(plan, survey, ledger, crew, control, digests, splitter, progress);
+        return new Splitter(
+                survey.source(), request.rangeBytes().orElse(Splitter.rangeBytesFor(bytes, jobs)), false, reader);
     }
 
     /** Functions in checks and indexes may rely on the source's search path, which the target gets only at the end. */

@@ -3,13 +3,21 @@ package etlbench.copy;
 import etlbench.failure.Failure;
 import etlbench.postgres.Retries;
 import etlbench.progress.Progress;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A migration. Exit without a failure means that the target's tables equal one snapshot of the source. */
-public record Copy(CopyRequest request, Progress progress) {
+/**
+ * A migration. Exit without a failure means that the target's tables equal one snapshot of the source.
+ *
+ * @param fleet moves the rows in place of this process's own workers
+ */
+public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress) {
+    public Copy(CopyRequest request, Progress progress) {
+        this(request, Optional.empty(), progress);
+    }
     /** Runs every check, and changes nothing. */
     public Plan plan() {
-        try (Attempt attempt = new Attempt(request, progress)) {
+        try (Attempt attempt = new Attempt(request, fleet, progress)) {
             return attempt.prepare(false, new Gauge(progress, request.bytesPerSecond()))
                     .plan();
         }
@@ -24,7 +32,7 @@ public record Copy(CopyRequest request, Progress progress) {
         while (true) {
             long rangesBefore = gauge.finishedRanges();
             Stages stages = null;
-            try (Attempt attempt = new Attempt(request, progress)) {
+            try (Attempt attempt = new Attempt(request, fleet, progress)) {
                 stages = attempt.prepare(true, gauge);
                 if (!planned) {
                     consent.accept(stages.plan());

@@ -5,6 +5,7 @@ import etlbench.postgres.Table;
 import etlbench.sink.Piece;
 import etlbench.sink.Sink;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -34,7 +35,7 @@ record CutScan(Route route, Table.Heap heap, long skip, long pieceBytes) impleme
     }
 
     @Override
-    public void send(Session source, Sink sink) {
+    public long send(Session source, Sink sink) {
         CopyReader reader = CopyReader.of(source, route.destination(), route.from(heap) + " OFFSET " + skip);
         AtomicLong position = new AtomicLong(skip);
         while (!reader.isExhausted()) {
@@ -47,5 +48,16 @@ record CutScan(Route route, Table.Heap heap, long skip, long pieceBytes) impleme
                     },
                     () -> new Piece(origin(heap), start, reader.isExhausted() ? Piece.END : position.toString()));
         }
+        return 0;
+    }
+
+    @Override
+    public Piece whole() {
+        return new Piece(origin(heap), Long.toString(skip), Piece.END);
+    }
+
+    @Override
+    public Optional<Range> after(Piece first) {
+        return remaining(route, heap, List.of(first), pieceBytes).stream().findFirst();
     }
 }

@@ -54,8 +54,8 @@ final class Gauge implements CopyWriter.Meter {
         }
     }
 
-    /** Returns when the sender may go on. */
-    private synchronized long count(long moreRows, long moreBytes) {
+    /** Counts without holding anyone back. Returns when the sender may go on. */
+    synchronized long count(long moreRows, long moreBytes) {
         rows += moreRows;
         bytes += moreBytes;
         long now = System.nanoTime();

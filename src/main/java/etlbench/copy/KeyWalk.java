@@ -52,7 +52,7 @@ record KeyWalk(Route route, Table.Heap heap, String key, String after, long piec
     }
 
     @Override
-    public void send(Session source, Sink sink) {
+    public long send(Session source, Sink sink) {
         String column = identifier(key);
         long chunkRows = chunkRows(source);
         String start = after;
@@ -69,6 +69,17 @@ record KeyWalk(Route route, Table.Heap heap, String key, String after, long piec
             piece = chunk;
             start = chunk.end();
         } while (!piece.isLast());
+        return 0;
+    }
+
+    @Override
+    public Piece whole() {
+        return new Piece(origin(heap, key), after, Piece.END);
+    }
+
+    @Override
+    public Optional<Range> after(Piece first) {
+        return remaining(route, heap, key, List.of(first), pieceBytes).stream().findFirst();
     }
 
     /** From the rows on the first pages, since statistics may be absent or stale. It only sizes the chunks. */

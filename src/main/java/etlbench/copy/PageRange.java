@@ -8,7 +8,9 @@ import etlbench.sink.Piece;
 import etlbench.sink.Sink;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The rows in a run of pages. It needs no key, and costs only its own pages from PostgreSQL 14 on.
@@ -52,17 +54,29 @@ record PageRange(Route route, Table.Heap heap, long start, long end, RangeReader
     }
 
     @Override
-    public void send(Session source, Sink sink) {
-        Piece piece = new Piece(origin(heap), Long.toString(start), end == OPEN ? Piece.END : Long.toString(end));
-        sink.commit(route.destination(), writer -> reader.read(source, this, writer), () -> piece);
+    public long send(Session source, Sink sink) {
+        AtomicLong decoded = new AtomicLong();
+        sink.commit(route.destination(), writer -> decoded.set(reader.read(source, this, writer)), this::whole);
+        return decoded.get();
+    }
+
+    @Override
+    public Piece whole() {
+        return new Piece(origin(heap), Long.toString(start), end == OPEN ? Piece.END : Long.toString(end));
+    }
+
+    @Override
+    public Optional<Range> after(Piece first) {
+        return Optional.empty();
+    }
+
+    boolean isWholeTable() {
+        return start == 0 && end == OPEN && !route.source().partitioned();
     }
 
     /** The rows as the server reads them. */
     CopyReader query(Session source) {
-        if (start == 0
-                && end == OPEN
-                && route.pair().condition().isEmpty()
-                && !route.source().partitioned()) {
+        if (isWholeTable() && route.pair().condition().isEmpty()) {
             return CopyReader.of(source, route.destination(), route.source());
         }
         return CopyReader.of(

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Decodes heap pages in the client, which spares the source most of its work. What it cannot be sure of goes through SQL. */
-record PageReader(RawPages pages, Gauge gauge) implements RangeReader {
+record PageReader(RawPages pages) implements RangeReader {
     @Override
     public Optional<String> obstacle(Route route) {
         if (route.pair().condition().isPresent()) {
@@ -34,12 +34,8 @@ record PageReader(RawPages pages, Gauge gauge) implements RangeReader {
     }
 
     @Override
-    public void read(Session source, PageRange range, CopyWriter writer) {
+    public long read(Session source, PageRange range, CopyWriter writer) {
         Route route = range.route();
-        if (obstacle(route).isPresent()) {
-            SQL.read(source, range, writer);
-            return;
-        }
         // The heap was measured after the snapshot was taken, so later pages hold none of its rows.
         long end = Math.min(range.end(), range.heap().pages());
         Assembler assembler = new Assembler(pages.decoder(range.heap(), route.columns()), writer, range.start());
@@ -49,11 +45,12 @@ record PageReader(RawPages pages, Gauge gauge) implements RangeReader {
             throw Failure.failed(
                     "The source sent fewer pages of " + range.heap().name() + " than were asked for.");
         }
-        gauge.decoded(writer.rows());
+        long decoded = writer.rows();
         if (!assembler.refused.isEmpty()) {
             CopyReader.ofQuery(source, refusedRows(range, assembler.refused), CopyFormat.BINARY)
                     .transferAll(writer);
         }
+        return decoded;
     }
 
     /** One scan of a range of pages for each run of them. */

@@ -6,6 +6,7 @@ import etlbench.postgres.Table;
 import etlbench.sink.CopyFormat;
 import etlbench.sink.Destination;
 import etlbench.verify.TablePair;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ import java.util.List;
  *
  * @param columns the source's, of which the destination has the names
  */
-record Route(TablePair pair, List<Column> columns, Destination destination) {
+record Route(TablePair pair, List<Column> columns, Destination destination) implements Serializable {
     /**
      * Columns go by name, and the target computes its own generated ones. Binary COPY does not cast, so it is used only
      * where every type is the same on both sides and means the same there.

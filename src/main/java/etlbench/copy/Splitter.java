@@ -32,14 +32,6 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys, RangeReader
         return table.bytes() > Math.min(rangeBytes, SMALLEST_RANGE);
     }
 
-    /** Whether all of its rows go in one transaction. */
-    boolean isOnePiece(Table table) {
-        return !table.partitioned()
-                && table.bytes() <= rangeBytes
-                && source.version() >= FIRST_VERSION_WITH_PAGE_SCANS
-                && !preferKeys;
-    }
-
     /** Empty when a finished piece counts in something that is gone, such as the pages of a table since rewritten. */
     Optional<List<Range>> remaining(Route route, List<Piece> finished) {
         Map<String, List<Piece>> byOrigin = new HashMap<>();
@@ -48,13 +40,14 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys, RangeReader
                     .add(piece);
         }
         Function<String, List<Piece>> take = origin -> requireNonNullElse(byOrigin.remove(origin), List.of());
+        RangeReader able = reader.obstacle(route).isPresent() ? RangeReader.SQL : reader;
         List<Range> ranges = new ArrayList<>();
         for (Table.Heap heap : route.source().heaps()) {
             String key = preferKeys ? KeyWalk.usableKey(source, heap).orElse(null) : null;
             if (key != null) {
                 ranges.addAll(KeyWalk.remaining(route, heap, key, take.apply(KeyWalk.origin(heap, key)), rangeBytes));
             } else if (source.version() >= FIRST_VERSION_WITH_PAGE_SCANS) {
-                ranges.addAll(PageRange.remaining(route, heap, take.apply(PageRange.origin(heap)), rangeBytes, reader));
+                ranges.addAll(PageRange.remaining(route, heap, take.apply(PageRange.origin(heap)), rangeBytes, able));
             } else {
                 ranges.addAll(CutScan.remaining(route, heap, take.apply(CutScan.origin(heap)), rangeBytes));
             }

@@ -38,6 +38,7 @@ final class Stages {
     private final Session control;
     private final Digests digests;
     private final Splitter splitter;
+    private final Carrier carrier;
     private final Progress progress;
     private final Map<TableName, Plan.Entry> entries;
     private Survey survey;
@@ -51,6 +52,7 @@ final class Stages {
             Session control,
             Digests digests,
             Splitter splitter,
+            Carrier carrier,
             Progress progress) {
         this.plan = plan;
         this.survey = survey;
@@ -59,6 +61,7 @@ final class Stages {
         this.control = control;
         this.digests = digests;
         this.splitter = splitter;
+        this.carrier = carrier;
         this.progress = progress;
         this.entries =
                 plan.tables().stream().collect(toMap(entry -> entry.pair().targetName(), entry -> entry));
@@ -88,8 +91,9 @@ final class Stages {
                     entries.size(),
                     notes);
         }
+        carrier.check();
         define();
-        Loader loader = new Loader(survey, crew, control, ledger, splitter, gauge);
+        Loader loader = new Loader(survey, crew, control, ledger, splitter, carrier, gauge);
         load(loader);
         copyLargeObjects(gauge);
         repair(new Repair(survey, crew, ledger, digests, loader, gauge, progress));

@@ -1,5 +1,6 @@
 package etlbench.postgres;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,13 +13,8 @@ import java.util.List;
  * @param portable whether the binary form of its values means the same in another database
  */
 public record Column(
-        String name,
-        String type,
-        String baseType,
-        boolean generated,
-        boolean notNull,
-        boolean filled,
-        boolean portable) {
+        String name, String type, String baseType, boolean generated, boolean notNull, boolean filled, boolean portable)
+        implements Serializable {
 
     public static List<String> names(List<Column> columns) {
         List<String> names = new ArrayList<>();

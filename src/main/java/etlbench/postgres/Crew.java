@@ -1,18 +1,13 @@
 package etlbench.postgres;
 
-import static etlbench.postgres.Sql.literal;
-
 import etlbench.failure.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Workers that share a list of tasks. Each has a session on the target, and one inside the same snapshot of the source. */
 public final class Crew implements AutoCloseable {
@@ -22,12 +17,11 @@ public final class Crew implements AutoCloseable {
 
     /** One worker's sessions. */
     public final class Member {
-        private final Session source;
+        private final SnapshotReader source;
         private final Session target;
-        private final Set<Long> locked = new HashSet<>();
 
         private Member(Session source, Session target) {
-            this.source = source;
+            this.source = new SnapshotReader(source);
             this.target = target;
         }
 
@@ -39,43 +33,14 @@ public final class Crew implements AutoCloseable {
             return read(List.of(table), reading);
         }
 
-        /**
-         * Reads tables under the snapshot. If someone's DDL waits for the holder's lock on one, this worker's own request
-         * would queue behind that for ever, so the holder does the reading.
-         */
+        /** Reads tables under the snapshot: in this worker's session if that can lock them, and else in the holder's. */
         public <T> T read(List<Table> tables, Function<Session, T> reading) {
-            if (lock(tables)) {
-                return reading.apply(source);
+            if (source.lock(tables)) {
+                return reading.apply(source.session());
             }
             synchronized (holder) {
                 return reading.apply(holder);
             }
-        }
-
-        private boolean lock(List<Table> tables) {
-            StringJoiner wanted = new StringJoiner(", ");
-            for (Table table : tables) {
-                if (!locked.contains(table.oid())) {
-                    wanted.add(table.from());
-                }
-            }
-            if (wanted.length() == 0) {
-                return true;
-            }
-            try {
-                source.execute(
-                        "SAVEPOINT locking; LOCK TABLE " + wanted + " IN ACCESS SHARE MODE NOWAIT; RELEASE locking");
-            } catch (DatabaseFailure e) {
-                if (!e.is("55P03")) {
-                    throw e;
-                }
-                source.execute("ROLLBACK TO locking; RELEASE locking");
-                return false;
-            }
-            for (Table table : tables) {
-                locked.add(table.oid());
-            }
-            return true;
         }
     }
 
@@ -91,14 +56,13 @@ public final class Crew implements AutoCloseable {
     public Crew(Session holder, Endpoint target, int size, Runnable takeSnapshot) {
         this.holder = holder;
         try {
-            String[] exported = new String[1];
-            Threads.both(
-                    () -> {
-                        takeSnapshot.run();
-                        exported[0] = holder.text("SELECT pg_export_snapshot()");
-                    },
-                    () -> connect(target, size));
-            this.snapshot = exported[0];
+            this.snapshot = Threads.results(
+                            () -> {
+                                takeSnapshot.run();
+                                return holder.text("SELECT pg_export_snapshot()");
+                            },
+                            () -> members.addAll(connect(target, size)))
+                    .first();
             Threads.run(size, index -> join(members.get(index).source), () -> {});
         } catch (RuntimeException e) {
             close();
@@ -119,15 +83,19 @@ public final class Crew implements AutoCloseable {
         this.snapshot = "";
     }
 
-    /** A worker for each core, and more where they wait for a network, within a quarter of the connections that are free. */
+    /** A worker for each core, and more where they wait for a network, within the share of connections. */
     public static int defaultSize(Session source, Session target) {
-
         boolean local = new Endpoints(source.endpoint(), target.endpoint()).areLoopback();
         int wanted = isFar(source) || isFar(target)
                 ? MOST_BY_DEFAULT
                 : Runtime.getRuntime().availableProcessors() * (local ? 1 : 2);
-        long free = Math.min(source.facts().freeConnections(), target.facts().freeConnections());
-        return (int) Math.max(1, Math.min(Math.min(wanted, MOST_BY_DEFAULT), free / 4));
+        return Math.min(Math.min(wanted, MOST_BY_DEFAULT), connectionShare(source, target));
+    }
+
+    /** How many connections a job takes unasked: a quarter of those that are free. */
+    public static int connectionShare(Session source, Session target) {
+        return (int) Math.max(
+                1, Math.min(source.facts().freeConnections(), target.facts().freeConnections()) / 4);
     }
 
     /** A busy machine can make any one answer late, so a late one is checked. */
@@ -140,7 +108,7 @@ public final class Crew implements AutoCloseable {
         return System.nanoTime() - start >= FAR.toNanos();
     }
 
-    private void connect(Endpoint target, int size) {
+    private List<Member> connect(Endpoint target, int size) {
         Session[] opened = new Session[2 * size];
         Threads.run(
                 opened.length,
@@ -151,25 +119,30 @@ public final class Crew implements AutoCloseable {
                     sessions.add(opened[index]);
                 },
                 () -> {});
-        for (int index = 0; index < size; index++) {
-            members.add(new Member(opened[index], opened[size + index]));
+        return IntStream.range(0, size)
+                .mapToObj(index -> new Member(opened[index], opened[size + index]))
+                .toList();
+    }
+
+    private void join(SnapshotReader source) {
+        try {
+            source.join(snapshot);
+        } catch (Failure e) {
+            requireSnapshot();
+            throw e;
         }
     }
 
-    private void join(Session source) {
-        try {
-            source.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT " + literal(snapshot));
-        } catch (DatabaseFailure e) {
-            // The snapshot is also unknown once its holder is lost, which this reports instead.
-            synchronized (holder) {
-                holder.execute("SELECT");
-            }
-            throw e.is("22023") || e.is("42704")
-                    ? Failure.refused(
-                            "The source's connections do not all reach one server, so they cannot share a snapshot. Name one instance, not a load balancer.",
-                            e)
-                    : e;
+    /** Fails if the holder's session is lost, and the snapshot with it. */
+    public void requireSnapshot() {
+        synchronized (holder) {
+            holder.execute("SELECT");
         }
+    }
+
+    /** The session that holds the snapshot, for use while no worker runs. */
+    public Session holder() {
+        return holder;
     }
 
     /** The name under which another program can join the snapshot. */
@@ -188,20 +161,12 @@ public final class Crew implements AutoCloseable {
 
     /** Does every task, starting them in order. The first failure cuts all workers off, and is thrown. */
     public <T> void each(List<T> tasks, BiConsumer<Member, T> work) {
-        AtomicInteger next = new AtomicInteger();
-        Threads.run(
-                Math.min(members.size(), tasks.size()),
-                index -> {
-                    for (int task = next.getAndIncrement(); task < tasks.size(); task = next.getAndIncrement()) {
-                        work.accept(members.get(index), tasks.get(task));
-                    }
-                },
-                this::abort);
+        Threads.each(members.size(), tasks, (index, task) -> work.accept(members.get(index), task), this::abort);
     }
 
     /** Lets go of the snapshot and the locks, so that the source can vacuum and change while the target finishes. */
     public void leaveSource() {
-        members.forEach(member -> member.source.close());
+        members.forEach(member -> member.source.session().close());
         holder.execute("COMMIT");
     }
 

@@ -3,6 +3,7 @@ package etlbench.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.Serializable;
 import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,7 +18,8 @@ import java.util.TreeMap;
  * @param options further settings under their libpq names, such as {@code sslmode}
  */
 public record Endpoint(
-        String host, int port, String database, String user, String password, Map<String, String> options) {
+        String host, int port, String database, String user, String password, Map<String, String> options)
+        implements Serializable {
     public static final int DEFAULT_PORT = 5432;
 
     /** The libpq settings that are understood, each with the variable that libpq reads it from. */

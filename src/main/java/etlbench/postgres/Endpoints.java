@@ -1,10 +1,11 @@
 package etlbench.postgres;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Where rows come from, and where they go. */
-public record Endpoints(Endpoint source, Endpoint target) {
+public record Endpoints(Endpoint source, Endpoint target) implements Serializable {
     public boolean areLoopback() {
         return source.isLoopback() && target.isLoopback();
     }

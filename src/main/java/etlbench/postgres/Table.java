@@ -1,5 +1,6 @@
 package etlbench.postgres;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,8 @@ import java.util.Optional;
  *
  * @param heaps where its rows are stored: itself, or all the leaf partitions of a partitioned table
  */
-public record Table(long oid, TableName name, boolean partitioned, List<Column> columns, List<Heap> heaps) {
+public record Table(long oid, TableName name, boolean partitioned, List<Column> columns, List<Heap> heaps)
+        implements Serializable {
     /**
      * A relation that stores rows.
      *
@@ -17,7 +19,7 @@ public record Table(long oid, TableName name, boolean partitioned, List<Column> 
      * @param pages measured, never taken from statistics
      * @param bytes with TOAST, without indexes
      */
-    public record Heap(long oid, TableName name, long fileNode, long pages, long bytes) {}
+    public record Heap(long oid, TableName name, long fileNode, long pages, long bytes) implements Serializable {}
 
     /** What follows FROM to read this table's rows, and not those of tables that inherit from it. */
     public String from() {

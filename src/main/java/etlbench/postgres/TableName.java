@@ -2,11 +2,12 @@ package etlbench.postgres;
 
 import static etlbench.postgres.Sql.identifier;
 
+import java.io.Serializable;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The name of a table, sequence or other relation. */
-public record TableName(String schema, String name) {
+public record TableName(String schema, String name) implements Serializable {
     /** The server cuts a longer name short. */
     public static final int LONGEST_BYTES = 63;
 

@@ -3,6 +3,7 @@ package etlbench.sink;
 import etlbench.postgres.Column;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -11,7 +12,8 @@ import java.util.List;
  * @param frozen whether one COPY brings all of its rows. It is then emptied in the same transaction, which lets the
  *     server store them as VACUUM would leave them, and write no WAL for them if no standby or archive needs that.
  */
-public record Destination(TableName table, List<String> columns, CopyFormat format, boolean frozen) {
+public record Destination(TableName table, List<String> columns, CopyFormat format, boolean frozen)
+        implements Serializable {
     public Destination(TableName table, List<String> columns, CopyFormat format) {
         this(table, columns, format, false);
     }

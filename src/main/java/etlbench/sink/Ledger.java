@@ -9,10 +9,12 @@ import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a job has done so far, kept in a schema of its own in the target. An entry commits in the same transaction as the
@@ -20,9 +22,12 @@ import java.util.Map;
  *
  * @param job the job's description; the same one finds the same ledger again
  */
-public record Ledger(String job, String schema) {
+public record Ledger(String job, String schema) implements Serializable {
     /** How the description of a load of files starts. */
     public static final String LOAD = "bench load into ";
+
+    /** A finished piece, and how many rows it had. */
+    public record Entry(Piece piece, long rows) {}
 
     private static final int FORMAT_VERSION = 1;
 
@@ -75,16 +80,23 @@ public record Ledger(String job, String schema) {
                             e)
                     : e;
         }
-        session.execute("""
-                SELECT pg_terminate_backend(pid) FROM pg_locks
-                WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::int8 << 32 | objid::int8) = %1$d
-                  AND database = (SELECT oid FROM pg_database WHERE datname = current_database());
-                SELECT pg_advisory_lock(%1$d); SELECT pg_advisory_unlock(%1$d)""".formatted(writersKey()));
+        endSessions(session, writersKey());
     }
 
     /** Marks a session as one of the job's writers, for the next {@link #lock} to find. */
     public void enlist(Session session) {
         session.execute("SELECT pg_advisory_lock_shared(" + writersKey() + ")");
+    }
+
+    /** Ends the sessions that hold an advisory lock, and waits until they are gone. */
+    static void endSessions(Session session, long key) {
+        session.execute("SELECT pg_terminate_backend(pid) " + holders(key) + "; SELECT pg_advisory_lock(" + key
+                + "); SELECT pg_advisory_unlock(" + key + ")");
+    }
+
+    static String holders(long key) {
+        return "FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::int8 << 32 | objid::int8) = "
+                + key + " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
     }
 
     private long writersKey() {
@@ -131,6 +143,14 @@ public record Ledger(String job, String schema) {
                 row -> pieces.computeIfAbsent(row.getString(1), table -> new ArrayList<>())
                         .add(new Piece(row.getString(2), row.getString(3), row.getString(4))));
         return pieces;
+    }
+
+    /** The finished piece that starts where this one does. */
+    public Optional<Entry> find(Session session, TableName table, Piece like) {
+        return session.first(
+                "SELECT \"end\", rows FROM " + schema + ".piece WHERE (relation, origin, start) = ("
+                        + literal(table.sql()) + ", " + literal(like.origin()) + ", " + literal(like.start()) + ")",
+                row -> new Entry(new Piece(like.origin(), like.start(), row.getString(1)), row.getLong(2)));
     }
 
     /** Keeps lines for the summary, which a later attempt may be the one to print. */

@@ -3,6 +3,7 @@ package etlbench.verify;
 import static etlbench.postgres.Sql.literal;
 
 import etlbench.postgres.Session;
+import java.io.Serializable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -11,7 +12,7 @@ import java.util.regex.Pattern;
  *
  * @param zone the source's time zone, in which its dates and times are read
  */
-public record Condition(String sql, String zone) {
+public record Condition(String sql, String zone) implements Serializable {
     // A string or a quoted name, which stays as it is; or a call that asks for the time.
     private static final Pattern CLOCK = Pattern.compile(
             "'[^']*+'|\"[^\"]*+\"|(?<![\\w.])(?:(?<instant>(?:now|transaction_timestamp|statement_timestamp)\\s*\\(\\s*\\)|current_timestamp\\b(?!\\s*\\())"

@@ -37,9 +37,8 @@ public enum RowHash {
     /** The fastest hash on which both servers agree. */
     public static RowHash between(Session source, Session target) {
         String probe = "SELECT current_setting('server_encoding') || " + FAST.of(PROBE);
-        String[] answers = new String[2];
-        Threads.both(() -> answers[0] = source.text(probe), () -> answers[1] = target.text(probe));
-        return answers[0].equals(answers[1]) ? FAST : PORTABLE;
+        Threads.Both<String, String> answers = Threads.results(() -> source.text(probe), () -> target.text(probe));
+        return answers.first().equals(answers.second()) ? FAST : PORTABLE;
     }
 
     /** A {@code bigint} expression that is never NULL. */

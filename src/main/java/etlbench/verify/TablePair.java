@@ -14,6 +14,7 @@ import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.postgres.Threads;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A source table whose rows count, and its counterpart.
@@ -32,7 +34,25 @@ import java.util.function.Function;
  * @param condition which rows count
  */
 public record TablePair(
-        Table source, TableName targetName, Optional<Table> target, String alias, Optional<Condition> condition) {
+        Table source, TableName targetName, Optional<Table> target, String alias, Optional<Condition> condition)
+        implements Serializable {
+    /** The form in which a pair travels, since an Optional cannot. */
+    private record Packed(
+            Table source,
+            TableName targetName,
+            @Nullable Table target,
+            String alias,
+            @Nullable Condition condition) implements Serializable {
+        private Object readResolve() {
+            return new TablePair(
+                    source, targetName, Optional.ofNullable(target), alias, Optional.ofNullable(condition));
+        }
+    }
+
+    private Object writeReplace() {
+        return new Packed(source, targetName, target.orElse(null), alias, condition.orElse(null));
+    }
+
     /** Two whole tables. */
     public static TablePair of(Table source, Table target) {
         return new TablePair(

@@ -72,7 +72,7 @@ class PageReaderIT {
                     .collect(joining(", "));
             copies.execute("DROP TABLE IF EXISTS by_sql, by_pages; CREATE TABLE by_sql (" + definition
                     + "); CREATE TABLE by_pages (LIKE by_sql)");
-            PageReader pages = new PageReader(new RawPages(reader, List.of(original)), gauge);
+            PageReader pages = new PageReader(new RawPages(reader, List.of(original)));
             Map.of("by_sql", RangeReader.SQL, "by_pages", pages).entrySet().stream()
                     .sorted(Map.Entry.comparingByKey())
                     .forEach(way -> {
@@ -88,7 +88,7 @@ class PageReaderIT {
                             CopyWriter.write(
                                     copies,
                                     route.destination(),
-                                    rows -> way.getValue().read(reader, (PageRange) range, rows),
+                                    rows -> gauge.decoded(way.getValue().read(reader, (PageRange) range, rows)),
                                     gauge);
                         }
                     });

@@ -1,5 +1,7 @@
 package etlbench.copy.pages;
 
+import java.io.Serializable;
+
 /**
  * A column as a heap stores it. One that was dropped keeps its place.
  *
@@ -9,4 +11,4 @@ package etlbench.copy.pages;
  * @param absent the COPY field for rows that are older than the column: its default at that time, or NULL
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Attribute(String name, int width, int alignment, boolean virtual, byte[] absent) {}
+record Attribute(String name, int width, int alignment, boolean virtual, byte[] absent) implements Serializable {}

@@ -7,14 +7,16 @@ import etlbench.postgres.Column;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A source whose heap pages can be fetched with pageinspect, and what must hold before they are believed. */
-public final class RawPages {
+public final class RawPages implements Serializable {
     private static final int OLDEST_TESTED = 14;
     private static final int NEWEST_TESTED = 18;
 
@@ -44,10 +46,10 @@ public final class RawPages {
             WHERE attrelid = ANY (%s) AND attnum > 0 AND amname = 'heap'
             ORDER BY attrelid, attnum""";
 
-    private record Fetcher(String name, String numberType, boolean allowed) {}
+    private record Fetcher(String name, String numberType, boolean allowed) implements Serializable {}
 
     private final Fetcher fetcher;
-    private final Optional<String> serverObstacle;
+    private final @Nullable String serverObstacle;
     private final Map<Long, List<Attribute>> heaps = new HashMap<>();
 
     /** Refuses a source on which this role cannot fetch pages. */
@@ -69,7 +71,8 @@ public final class RawPages {
                 row -> heaps.computeIfAbsent(row.getLong(1), oid -> new ArrayList<>())
                         .add(new Attribute(
                                 row.getString(2), row.getInt(3), row.getInt(4), row.getBoolean(5), row.getBytes(6))));
-        this.serverObstacle = source.first(SERVER_OBSTACLE, row -> row.getString(1));
+        this.serverObstacle =
+                source.first(SERVER_OBSTACLE, row -> row.getString(1)).orElse(null);
     }
 
     /** What keeps this role from fetching pages, and how to mend that. */
@@ -94,8 +97,8 @@ public final class RawPages {
     /** Why these columns cannot be decoded from a heap's pages, if they cannot. */
     public Optional<String> obstacle(Table.Heap heap, List<Column> columns) {
         List<Attribute> attributes = heaps.get(heap.oid());
-        if (serverObstacle.isPresent()) {
-            return serverObstacle;
+        if (serverObstacle != null) {
+            return Optional.of(serverObstacle);
         }
         if (attributes == null) {
             return Optional.of("the rows are not stored in a heap");

@@ -2,11 +2,13 @@ package etlbench.method.builtin;
 
 import etlbench.copy.Copy;
 import etlbench.copy.CopyRequest;
+import etlbench.copy.Fleet;
 import etlbench.method.JavaMethod;
 import etlbench.method.Job;
 import etlbench.postgres.Endpoints;
 import etlbench.progress.Progress;
 import etlbench.verify.Selection;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 
@@ -38,6 +40,10 @@ public class CopyParallel implements JavaMethod {
 
     @Override
     public void run(Job job) {
+        run(job, Optional.empty());
+    }
+
+    protected void run(Job job, Optional<Fleet> fleet) {
         CopyRequest request = new CopyRequest(
                 new Endpoints(job.source(), job.target()),
                 Selection.ofTables(job.tables()),
@@ -49,6 +55,6 @@ public class CopyParallel implements JavaMethod {
                 false,
                 OptionalLong.empty(),
                 OptionalLong.empty());
-        new Copy(request, Progress.SILENT).run(plan -> {});
+        new Copy(request, fleet, Progress.SILENT).run(plan -> {});
     }
 }
