@@ -123,7 +123,7 @@ final class CopyCommand implements Callable<Integer> {
                 .findFirst()
                 .orElseThrow(
                         () -> Failure.refused(
-                                "--spark needs Apache Spark, which is no part of bench. Get it (150 MB) with: bench build-all --only spark_copy"))
+                                "--spark needs Apache Spark, which is no part of bench. Get it (160 MB) with: bench build-all --only spark_copy"))
                 .open(master);
     }
 

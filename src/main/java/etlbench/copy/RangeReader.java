@@ -8,7 +8,10 @@ import java.util.Optional;
 /** Takes the rows of a range out of the source. Every reader gives the same rows, though not in the same order. */
 interface RangeReader extends Serializable {
     /** Lets the server read and format the rows, which takes only the right to SELECT. */
-    RangeReader SQL = (source, range, writer) -> { range.query(source).transferAll(writer); return 0; };
+    RangeReader SQL = (source, range, writer) -> {
+        range.query(source).transferAll(writer);
+        return 0;
+    };
 
     /** Returns how many of the rows came from raw pages. It is for routes that have no {@link #obstacle}. */
     long read(Session source, PageRange range, CopyWriter writer);

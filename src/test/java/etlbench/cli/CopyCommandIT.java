@@ -49,6 +49,13 @@ class CopyCommandIT {
     }
 
     @Test
+    void withoutSparkTheMessageSaysHowToGetIt() {
+        bench().with("XDG_CACHE_HOME", folder.toString())
+                .run("copy", "--spark", "local")
+                .isRefusal("bench build-all --only spark_copy");
+    }
+
+    @Test
     void aCopyIsPlannedStoppedShownAndAbandoned() {
         assertThat(bench().run("copy", "--dry-run").exits(0).out())
                 .containsPattern("public.t +fill +[\\d.]+ MiB +binary");

@@ -37,6 +37,7 @@ final class Migration {
     boolean verify = true;
     long rangeBytes = TINY_RANGES;
     OptionalLong rate = OptionalLong.empty();
+    Optional<Fleet> fleet = Optional.empty();
     final List<String> notes = new CopyOnWriteArrayList<>();
 
     private static final class Killed extends RuntimeException {}
@@ -140,7 +141,7 @@ final class Migration {
                 true,
                 rate,
                 OptionalLong.of(rangeBytes));
-        return new Copy(request, new Progress() {
+        return new Copy(request, fleet, new Progress() {
             @Override
             public void note(String line) {
                 notes.add(line);

@@ -16,23 +16,23 @@ final class Settings {
 
         SparkConf settings = new SparkConf();
         if (!settings.contains("spark.submit.deployMode")) {
-            // This is spark-submit's part. Without it, nobody asked for a web server that anyone can reach.
-            Utils.loadDefaultSparkProperties(settings, null);
-            settings.setIfMissing("spark.ui.enabled", "false");
-            settings.setAppName("bench copy");
+            doAsSparkSubmit(settings, master);
         }
-        settings.setMaster(master);
-        // The default codec is native code, which is slow to load for the little that is sent.
-        settings.setIfMissing("spark.broadcast.compress", "false");
-        if (master.startsWith("local[") || master.equals("local")) {
-            settings.setIfMissing("spark.driver.host", "127.0.0.1");
-        } else if (!settings.contains("spark.submit.deployMode")) {
+        // The codec is native code, which is slow to load for the little that is sent.
+        return settings.setMaster(master).setIfMissing("spark.broadcast.compress", "false");
+    }
+
+    private static void doAsSparkSubmit(SparkConf settings, String master) {
+        Utils.loadDefaultSparkProperties(settings, null);
+        settings.setIfMissing("spark.app.name", "bench copy");
+        // Nobody has asked for a web server, through which anyone could stop the copy.
+        settings.setIfMissing("spark.ui.enabled", "false");
+        if (!Utils.isLocalMaster(settings.setMaster(master))) {
             settings.setJars(Stream.concat(
-                            Stream.of(settings.get("spark.jars", "").split(",")),
+                            Stream.of(settings.get("spark.jars", "").split(",", -1)),
                             Stream.of(Settings.class, Fleet.class, Driver.class).map(Settings::jarOf))
                     .toArray(String[]::new));
         }
-        return settings;
     }
 
     private static String jarOf(Class<?> member) {
