@@ -524,6 +524,7 @@
                 <includes>
                   <include>src/*/java/**/*.java</include>
                   <include>examples/api/src/**/*.java</include>
+                  <include>methods/*/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

@@ -3,7 +3,7 @@
 
 # With no cluster, nobody else has a reason to connect.
 case " $* " in
-    *" --spark"[\ =]local* | *" etlbench.spark."*) export SPARK_LOCAL_IP=127.0.0.1 ;;
+    *" --spark"[\ =]local*) export SPARK_LOCAL_IP=127.0.0.1 ;;
 esac
 # A driver must have its cluster's version of Spark, so SPARK_HOME comes first.
 path="${SPARK_HOME:-$BUILD_DIR/spark}/jars/*:$BUILD_DIR/bench-spark.jar:$BUILD_DIR/engine/*"

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -40,8 +41,8 @@ final class TestSpeedCommand implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "WORK",
-            description =
-                    "Some of: 10m, full, events, readings, 2m, indexed, wide, many, many-far, 10m-far, verify, start.")
+            completionCandidates = WorkNames.class,
+            description = "Some of: ${COMPLETION-CANDIDATES}.")
     private @Nullable List<String> only;
 
     @Option(
@@ -55,6 +56,13 @@ final class TestSpeedCommand implements Callable<Integer> {
     private Path out = Path.of("");
 
     private boolean failed;
+
+    static final class WorkNames implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Work.ALL.stream().map(Work::name).iterator();
+        }
+    }
 
     @Override
     public Integer call() throws IOException {

@@ -100,10 +100,8 @@ public record Abandonment(Endpoint endpoint, Selection selection, Progress progr
                 .filter(sql -> sql.startsWith("DROP table "))
                 .map(sql -> sql.substring("DROP table ".length()))
                 .toList();
-        target.texts(
-                        "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint WHERE contype = 'f' AND conparentid = 0"
-                                + " AND conrelid IN (SELECT to_regclass(name) FROM unnest(" + Sql.texts(tables)
-                                + ") name)")
+        SetAside.foreignKeyRemovals(
+                        target, "conrelid IN (SELECT to_regclass(name) FROM unnest(" + Sql.texts(tables) + ") name)")
                 .forEach(target::execute);
         List<Step> left = new ArrayList<>(steps);
         Map<Step, String> reasons = new LinkedHashMap<>();

@@ -40,10 +40,8 @@ public record SetAside(Ledger ledger) {
             return;
         }
         Removals removals = find(session, "foreign-keys", tables, complete);
-        List<String> own = session.texts(
-                "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint"
-                        + " WHERE contype = 'f' AND conparentid = 0 AND conrelid = ANY (" + Sql.oids(tables) + ")");
-        own.forEach(removal -> removals.steps().put(removal, List.of()));
+        foreignKeyRemovals(session, "conrelid = ANY (" + Sql.oids(tables) + ")")
+                .forEach(removal -> removals.steps().put(removal, List.of()));
         apply(session, removals);
     }
 
@@ -57,12 +55,18 @@ public record SetAside(Ledger ledger) {
                 session.list("SELECT DISTINCT confrelid FROM pg_constraint WHERE contype = 'f'", row -> row.getLong(1));
         Removals removals = find(session, "foreign-keys", referred.isEmpty() ? List.of() : tables, referred);
         if (!outwards) {
-            session.texts("""
-                    SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname) FROM pg_constraint
-                    WHERE contype = 'f' AND conparentid = 0 AND coalesce(pg_partition_root(confrelid)::oid, confrelid) NOT IN (
+            foreignKeyRemovals(session, """
+                    coalesce(pg_partition_root(confrelid)::oid, confrelid) NOT IN (
                         SELECT coalesce(pg_partition_root(t)::oid, t) FROM unnest(%s) t)""".formatted(Sql.oids(tables))).forEach(removals.steps()::remove);
         }
         apply(session, removals);
+    }
+
+    /** The statements that drop the foreign keys whose rows in pg_constraint meet a condition. */
+    public static List<String> foreignKeyRemovals(Session session, String condition) {
+        return session.texts(
+                "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint"
+                        + " WHERE contype = 'f' AND conparentid = 0 AND " + condition);
     }
 
     /** Indexes, keys and exclusion constraints. One that something else rests on, or that could not be made again, stays. */

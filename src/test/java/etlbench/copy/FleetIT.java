@@ -32,7 +32,8 @@ class FleetIT {
     /** Both tables have the same check, whose function only the target fills with this. */
     private Migration checkingOnTarget(String expression) {
         return migration()
-                .both(CHECK.formatted("true") + "; ALTER TABLE t ADD CHECK (fits(id))")
+                .both(CHECK.formatted("true")
+                        + "; CREATE DOMAIN checked AS int CHECK (fits(VALUE)); ALTER TABLE t ALTER id TYPE checked")
                 .onTarget("CREATE SEQUENCE seen;" + CHECK.formatted(expression))
                 .tables("t");
     }

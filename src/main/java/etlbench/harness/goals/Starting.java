@@ -50,8 +50,4 @@ final class Starting implements Contest {
     }
 
     /** A copy exits with 0 only once it has compared both sides. */
-    @Override
-    public boolean isRight(Path folder) {
-        return true;
-    }
 }

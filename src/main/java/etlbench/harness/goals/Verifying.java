@@ -3,7 +3,6 @@ package etlbench.harness.goals;
 import etlbench.files.Home;
 import etlbench.harness.process.Contest;
 import etlbench.postgres.Endpoints;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -25,8 +24,4 @@ record Verifying(Endpoints databases, String table) implements Contest {
     }
 
     /** Each exits with 0 only if it finds the tables equal, as they are. */
-    @Override
-    public boolean isRight(Path folder) {
-        return true;
-    }
 }

@@ -46,6 +46,7 @@ public record Work(String name, String dataset, Duration delay, List<String> riv
             near("many", List.of(DUMP, RUST, GO), AWKWARD),
             new Work("many-far", "many", FAR, List.of(GO), List.of(new Goal(PARALLEL, Goal.FASTEST, 2))),
             new Work("10m-far", "10m", FAR, List.of(RUST, GO), List.of(new Goal(PARALLEL, Goal.FASTEST, 1))),
+            new Work("spark", "10m", Duration.ZERO, List.of("spark"), List.of(new Goal("spark_copy", "spark", 3))),
             new Work(VERIFY, "", Duration.ZERO, List.of(), List.of(new Goal(Verifying.OURS, Verifying.RIVAL, 2))),
             new Work(
                     "start",

@@ -14,8 +14,10 @@ public interface Contest {
     /** Undoes what a run did outside its folder. */
     default void reset() {}
 
-    /** Whether the run in this folder gave the right result. */
-    boolean isRight(Path folder) throws IOException;
+    /** Whether the run in this folder gave the right result, where its exit code does not show that. */
+    default boolean isRight(Path folder) throws IOException {
+        return true;
+    }
 
     static ProcessBuilder bench(String... arguments) {
         ProcessBuilder command = new ProcessBuilder(Home.launcher().toString());

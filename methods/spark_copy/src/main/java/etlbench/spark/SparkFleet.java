@@ -1,5 +1,7 @@
 package etlbench.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import etlbench.copy.Fleet;
 import etlbench.failure.Failure;
 import java.io.Serializable;
@@ -38,7 +40,10 @@ final class SparkFleet implements Fleet {
         context.setJobDescription(title);
         try {
             // A partition's data goes straight to its executor. A closure would be broadcast, and might reach a disk.
-            return context.parallelize(List.of(errand), 1).map(new Running<T>()).collect().get(0);
+            return context.parallelize(List.of(errand), 1)
+                    .map(new Running<T>())
+                    .collect()
+                    .get(0);
         } catch (Exception e) {
             // Scala throws checked exceptions undeclared.
             throw Failure.failed("Spark at " + master + " gave up: " + firstLine(e), e);
@@ -63,7 +68,8 @@ final class SparkFleet implements Fleet {
         try {
             return starting.get();
         } catch (ExecutionException e) {
-            throw Failure.refused("Cannot start Spark at " + master + ": " + firstLine(e.getCause()), e);
+            throw Failure.refused(
+                    "Cannot start Spark at " + master + ": " + firstLine(requireNonNull(e.getCause())), e);
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
         }
