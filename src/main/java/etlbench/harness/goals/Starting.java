@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What bench takes when there is next to nothing to do, beside a JVM that does nothing at all. */
+/**
+ * What bench takes when there is next to nothing to do, beside a JVM that does nothing at all.
+ * A copy exits with 0 only once it has compared both sides.
+ */
 final class Starting implements Contest {
     static final String HELP = "bench --help";
     static final String FILL = "bench copy, ten rows";
@@ -48,6 +51,4 @@ final class Starting implements Contest {
         Session.executeOn(
                 databases.target(), "DROP TABLE IF EXISTS public.filled, public.created;" + TABLE.formatted("filled"));
     }
-
-    /** A copy exits with 0 only once it has compared both sides. */
 }

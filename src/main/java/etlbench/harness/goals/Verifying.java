@@ -6,7 +6,10 @@ import etlbench.postgres.Endpoints;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** {@code bench verify} beside the usual check: a sum of the hashes of each row's text, taken on both servers at once. */
+/**
+ * {@code bench verify} beside the usual check: a sum of the hashes of each row's text, taken on both servers at once.
+ * Each exits with 0 only if it finds the tables equal, as they are.
+ */
 record Verifying(Endpoints databases, String table) implements Contest {
     static final String OURS = "bench verify";
     static final String RIVAL = "row::text";
@@ -22,6 +25,4 @@ record Verifying(Endpoints databases, String table) implements Contest {
         commands.values().forEach(command -> command.environment().putAll(databases.variables()));
         return commands;
     }
-
-    /** Each exits with 0 only if it finds the tables equal, as they are. */
 }
