@@ -11,17 +11,19 @@ public final class Utf8 {
 
     /** Gives it to the sink by the shortest way that the sink takes. False if it may not be valid. */
     public static boolean pass(byte[] bytes, int offset, int length, int column, RowSink sink) {
-        int unusual = 0;
-        int nul = 0;
-        for (int at = offset; at < offset + length; at++) {
-            unusual |= bytes[at];
-            nul |= (bytes[at] & 0xFF) - 1;
+        long unusual = 0;
+        long nuls = 0;
+        for (int done = 0; done < length; done += Long.BYTES) {
+            long word = Words.at(bytes, offset + done);
+            long taken = -1L >>> (Byte.SIZE * Math.max(0, done + Long.BYTES - length));
+            unusual |= word & taken & Words.MARKS;
+            nuls |= Words.matches(word, 0) & taken;
         }
-        if (unusual < 0 && new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') >= 0) {
+        if (unusual != 0 && new String(bytes, offset, length, UTF_8).indexOf('\uFFFD') >= 0) {
             return false;
         }
-        if (nul < 0
-                || !(unusual < 0
+        if (nuls != 0
+                || !(unusual != 0
                         ? sink.utf8(column, bytes, offset, length)
                         : sink.ascii(column, bytes, offset, length))) {
             char[] characters = new String(bytes, offset, length, UTF_8).toCharArray();

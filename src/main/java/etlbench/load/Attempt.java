@@ -21,8 +21,6 @@ final class Attempt implements AutoCloseable {
     /** Below this, a load is over before setting indexes aside could pay. */
     private static final long SMALLEST_FILL_BYTES = 1 << 20;
 
-    private static final int MOST_WORKERS = 8;
-
     private final LoadRequest request;
     private final List<Input> inputs;
     private final Tally tally;
@@ -77,8 +75,7 @@ final class Attempt implements AutoCloseable {
                 && request.rejects().isEmpty()
                 && targets.stream().allMatch(target -> target.movable() && !target.watched())
                 && (unfinished || (isLarge() && targets.stream().allMatch(target -> target.isEmpty(control))));
-        // A worker waits while the server takes its batch, so one more keeps every core busy.
-        int threads = request.jobs().orElseGet(() -> Math.min(MOST_WORKERS, Crew.defaultSize(control, control) + 1));
+        int threads = request.jobs().orElseGet(() -> Crew.defaultSize(control, control));
         Crew workers = connect(ledger, fills || unfinished || appendsSideBySide(targets) ? threads : 1);
         Fill fill = new Fill(setting, ledger, workers, progress);
         if (unfinished) {

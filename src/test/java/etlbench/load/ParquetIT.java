@@ -27,7 +27,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -154,12 +153,12 @@ class ParquetIT {
     @Test
     void lzoIsReadInHadoopsFrames() throws IOException {
         try (InputStream file = ParquetIT.class.getResourceAsStream("lzo.parquet")) {
-            loading.into("t", loading.write("lzo.parquet", file.readAllBytes()));
+            loading.into("packed", loading.write("lzo.parquet", file.readAllBytes()));
         }
-        assertThat(loading.database.rows("t"))
-                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 1000)
-                        .mapToObj(n -> "(" + n + "," + (n % 3 == 0 ? "" : n % 3) + ")")
-                        .toList());
+        assertThat(
+                        loading.database.text(
+                                "SELECT count(DISTINCT n) || ' ' || count(*) || ' ' || max(n) FROM packed WHERE t IS NOT DISTINCT FROM nullif(n % 3, 0)::text"))
+                .isEqualTo("1000 1000 999");
     }
 
     @Test
