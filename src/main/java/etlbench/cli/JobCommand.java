@@ -26,8 +26,13 @@ final class JobCommand implements Callable<Integer> {
     public Integer call() {
         long start = System.nanoTime();
         if (!file.toString().matches("(?is).*\\.ya?ml")) {
-            long rows = new SqlJob(file, overwrite, Terminal.STDERR).run();
-            Terminal.STDERR.result("Moved " + Units.count(rows, "row") + " in " + since(start) + ".\n");
+            SqlJob job = new SqlJob(file, overwrite, Terminal.STDERR);
+            String moved = "Moved " + Units.count(job.run(), "row") + " in " + since(start) + ".";
+            if (job.writesToAStream()) {
+                Terminal.STDERR.note(moved);
+            } else {
+                Terminal.STDERR.result(moved + "\n");
+            }
             return Main.DONE;
         }
         S3Job.Summary summary = new S3Job(file, Terminal.STDERR).run();

@@ -18,7 +18,7 @@ final class Cells implements RowSink {
     private final int width;
     private final int[] columnOfWanted;
 
-    /** The records as they were, and after them any value that had to be unquoted or decoded. */
+    /** The records as they were, and after them any value that had to be unquoted or beyondAscii. */
     byte[] bytes = {};
 
     int[] offsets = {};
@@ -35,7 +35,7 @@ final class Cells implements RowSink {
 
     private byte[] original = {};
     private int used;
-    private final BitSet decoded = new BitSet();
+    private final BitSet beyondAscii = new BitSet();
     private int firstCell;
 
     Cells(int[] columnOfWanted) {
@@ -52,7 +52,7 @@ final class Cells implements RowSink {
         rows = 0;
         blanks = 0;
         broken = null;
-        decoded.clear();
+        beyondAscii.clear();
 
         if (records.length < recordCount) {
             records = new int[recordCount + recordCount / 8];
@@ -76,7 +76,7 @@ final class Cells implements RowSink {
 
     /** Whether a value is known to be ASCII. */
     boolean isAscii(int cell) {
-        return !decoded.get(cell);
+        return !beyondAscii.get(cell);
     }
 
     @Override
@@ -98,10 +98,13 @@ final class Cells implements RowSink {
     @Override
     public void text(int column, char[] characters, int offset, int length) {
         byte[] utf8 = new String(characters, offset, length).getBytes(UTF_8);
-        set(column, append(utf8, 0, utf8.length), utf8.length);
-        if (utf8.length != length) {
-            decoded.set(firstCell + columnOfWanted[column]);
-        }
+        utf8(column, utf8, 0, utf8.length);
+    }
+
+    @Override
+    public boolean utf8(int column, byte[] text, int offset, int length) {
+        beyondAscii.set(firstCell + columnOfWanted[column]);
+        return ascii(column, text, offset, length);
     }
 
     @Override

@@ -24,8 +24,7 @@ public final class OutputFile {
     /** Refuses now, before any work, if the file is somebody else's. */
     public OutputFile(Path file, boolean overwrite) {
         this.file = file;
-        this.stream =
-                file.toString().matches("/dev/(std.*|fd/.*)") || (Files.exists(file) && !Files.isRegularFile(file));
+        this.stream = isStream(file);
         try {
             if (Files.isDirectory(file)) {
                 throw Failure.refused(file + " is a folder. Name a file.");
@@ -41,6 +40,10 @@ public final class OutputFile {
     /** Whether it is a pipe or a device, such as {@code /dev/stdout}, and so is written as the work goes. */
     public boolean isStream() {
         return stream;
+    }
+
+    public static boolean isStream(Path file) {
+        return file.toString().matches("/dev/(std.*|fd/.*)") || (Files.exists(file) && !Files.isRegularFile(file));
     }
 
     public void write(Content content) {

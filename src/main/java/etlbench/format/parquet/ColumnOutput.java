@@ -29,6 +29,7 @@ import org.apache.parquet.format.Util;
 public final class ColumnOutput {
     private static final int PAGE_BYTES = 128 * 1024;
     private static final int PAGE_VALUES = 1 << 16;
+    private static final int DISTINCT_IN_A_ROW = 500;
 
     // A compressor has a table of 32 KiB, which is too much for each column of each small file.
     private static final ThreadLocal<SnappyCompressor> SNAPPY = ThreadLocal.withInitial(SnappyCompressor::new);
@@ -80,7 +81,8 @@ public final class ColumnOutput {
     }
 
     private boolean addNumber(int number) {
-        if (number == ValueDictionary.FULL) {
+        // A column that starts with so many different values is a key, or the like.
+        if (number == ValueDictionary.FULL || (number == DISTINCT_IN_A_ROW && values == number && pages.isEmpty())) {
             endPage();
             numbered = false;
 

@@ -3,6 +3,7 @@ package etlbench.job.sql;
 import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
+import etlbench.files.OutputFile;
 import etlbench.postgres.ConnectionSettings;
 import etlbench.postgres.Side;
 import etlbench.postgres.Threads;
@@ -26,6 +27,12 @@ public final class SqlJob {
         this.job = JobFile.of(Libconfig.read(file));
         this.overwrite = overwrite;
         this.progress = progress;
+    }
+
+    /** Whether the rows go to a pipe or a device, which may be standard output. */
+    public boolean writesToAStream() {
+        return job.destination().type() == JobFile.Type.CSV
+                && OutputFile.isStream(Path.of(job.destination().data().text()));
     }
 
     /** Returns the number of rows that were moved. */

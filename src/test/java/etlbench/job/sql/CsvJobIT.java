@@ -107,6 +107,13 @@ class CsvJobIT {
     }
 
     @Test
+    void anExportToStandardOutputHoldsOnlyTheRows() {
+        JobText.write(folder, "", end(conn(database), "SELECT NULL a, NULL b", ""), end(CSV, "/dev/stdout", ""));
+
+        assertThat(new Bench(folder).run("job", "job.conf").exits(0).out()).isEqualTo("\"a\",\"b\"\n,\n");
+    }
+
+    @Test
     void aSpreadsheetsEmptyRowsAreNoRows() {
         database.execute("CREATE TABLE t (a int, b int)");
         Folders.replace(folder.resolve("rows.csv"), "a,b\n,\n1,2\n\n,\n");
