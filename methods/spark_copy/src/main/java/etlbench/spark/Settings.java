@@ -27,7 +27,7 @@ final class Settings {
         settings.setIfMissing("spark.app.name", "bench copy");
         // Nobody has asked for a web server, through which anyone could stop the copy.
         settings.setIfMissing("spark.ui.enabled", "false");
-        if (!Utils.isLocalMaster(settings.setMaster(master))) {
+        if (!master.startsWith("local")) {
             settings.setJars(Stream.concat(
                             Stream.of(settings.get("spark.jars", "").split(",", -1)),
                             Stream.of(Settings.class, Fleet.class, Driver.class).map(Settings::jarOf))

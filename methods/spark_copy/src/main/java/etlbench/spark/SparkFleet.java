@@ -7,16 +7,23 @@ import etlbench.failure.Failure;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
+import org.apache.spark.package$;
 
 /**
  * Runs each errand as a Spark job of one task. Spark has no limit on the tasks of a stage that run at once, and the
  * copy must keep to the connections that the servers have.
  */
 final class SparkFleet implements Fleet {
+    // Left alone, Spark takes three minutes to give up on a standalone master. Other managers have queues to wait in.
+    private static final long STANDALONE_PATIENCE_SECONDS = 30;
+
     private final String master;
     private final FutureTask<JavaSparkContext> starting;
 
@@ -59,14 +66,22 @@ final class SparkFleet implements Fleet {
     public void close() {
         try {
             context().close();
-        } catch (Failure neverStarted) {
+        } catch (Failure | CancellationException neverStarted) {
             // Whoever needed it has said so.
         }
     }
 
     private JavaSparkContext context() {
         try {
-            return starting.get();
+            return master.startsWith("spark://")
+                    ? starting.get(STANDALONE_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    : starting.get();
+        } catch (TimeoutException e) {
+            starting.cancel(false);
+            throw Failure.refused(
+                    "No master answers at " + master + ". If one runs there, it has another version of Spark than "
+                            + package$.MODULE$.SPARK_VERSION() + ": set SPARK_HOME to an installation of its version.",
+                    e);
         } catch (ExecutionException e) {
             throw Failure.refused(
                     "Cannot start Spark at " + master + ": " + firstLine(requireNonNull(e.getCause())), e);
