@@ -59,7 +59,11 @@ final class SparkFleet implements Fleet {
 
     @Override
     public void cancel() {
-        context().cancelAllJobs();
+        try {
+            context().cancelAllJobs();
+        } catch (IllegalStateException stopped) {
+            // Spark has failed its jobs already.
+        }
     }
 
     @Override
