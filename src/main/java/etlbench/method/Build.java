@@ -1,5 +1,6 @@
 package etlbench.method;
 
+import etlbench.failure.Failure;
 import etlbench.files.Folders;
 import etlbench.postgres.Programs;
 import java.io.IOException;
@@ -29,8 +30,19 @@ public record Build(ProcessBuilder command, Path folder, String fingerprint) {
         Folders.replace(log(), output.text() + "\n");
         if (output.exitCode() == 0) {
             Folders.replace(stamp(), fingerprint);
+        } else {
+            awaitInterruption();
         }
         return output.exitCode() == 0;
+    }
+
+    /** Ctrl-C reaches the build and us together. That is no failure of the build, and the next must not start. */
+    private static void awaitInterruption() {
+        try {
+            Thread.sleep(500);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted(e);
+        }
     }
 
     public Path log() {
