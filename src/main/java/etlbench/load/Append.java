@@ -8,6 +8,7 @@ import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.progress.Progress;
+import etlbench.sink.CopyWriter;
 import etlbench.sink.Ledger;
 import etlbench.sink.SetAside;
 import etlbench.sink.Step;
@@ -36,6 +37,8 @@ final class Append implements Conveyor.Receiver {
     private final List<Shipment> uncommitted = new ArrayList<>();
     private final boolean commitsEachFile;
     private boolean begun;
+    private @Nullable CopyWriter copy;
+    private int batchesInCopy;
 
     Append(Setting setting, Session session, @Nullable Rejects rejects, boolean commitsEachFile) {
         this.commitsEachFile = commitsEachFile;
@@ -118,6 +121,21 @@ final class Append implements Conveyor.Receiver {
         EncodedRows rows = hand.rows;
         Shipment shipment = records.shipment();
         shipment.blanks.addAndGet(rows.blanks());
+        if (joinsLongCopy(records.parcel(), rows)) {
+            if (copy == null) {
+                copy = CopyWriter.open(
+                        session,
+                        records.parcel().mapping().into(shipment.target.name(), rows.format()),
+                        CopyWriter.Meter.NONE);
+            }
+            copy.add(rows.slice(0, rows.count()));
+            shipment.rows.addAndGet(rows.count());
+            if (++batchesInCopy == Delivery.LONGEST_COPY_BATCHES) {
+                endCopy();
+            }
+            return;
+        }
+        endCopy();
         shipment.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {
             if (rejects == null) {
                 throw new BadRecord.Stop(record);
@@ -127,9 +145,31 @@ final class Append implements Conveyor.Receiver {
         }));
     }
 
+    /**
+     * Such a COPY cannot say which record the server refuses, so that takes a careful attempt. A part's first batch goes
+     * alone, which is all of a small file. And a trigger's notices could fill the socket.
+     */
+    private boolean joinsLongCopy(Parcel parcel, EncodedRows rows) {
+        return !setting.careful()
+                && rejects == null
+                && parcel.first() > 0
+                && rows.problems().isEmpty()
+                && delivery.isDirect(parcel.mapping())
+                && !parcel.mapping().target().watched();
+    }
+
+    private void endCopy() {
+        if (copy != null) {
+            copy.end();
+        }
+        copy = null;
+        batchesInCopy = 0;
+    }
+
     @Override
     public void end(List<Shipment> shipments) {
         begin();
+        endCopy();
         try {
             delivery.finish();
             shipments.forEach(shipment -> shipment.record(session));

@@ -27,7 +27,6 @@ final class Attempt implements AutoCloseable {
     private final Progress progress;
     private final Session control;
     private @Nullable Crew crew;
-    private boolean setKeysAside;
 
     Attempt(LoadRequest request, List<Input> inputs, Tally tally, Progress progress) {
         this.request = request;
@@ -50,11 +49,11 @@ final class Attempt implements AutoCloseable {
                         .collect(joining(", ")));
     }
 
-    /** @param careful whether to keep every key in force, so that the record that breaks one can be named */
+    /** @param careful see {@link Setting} */
     void run(Map<String, Target> byFrame, boolean careful) {
         Ledger ledger = ledger(byFrame.values());
         ledger.lock(control);
-        Setting setting = Setting.of(request, inputs, control, byFrame, tally);
+        Setting setting = Setting.of(request, inputs, control, byFrame, tally, careful);
         List<Target> targets = setting.targets();
         Failure.refuseIfAny(
                 "Nothing was changed",
@@ -89,7 +88,7 @@ final class Attempt implements AutoCloseable {
         if (fills || !request.overwrite()) {
             targets.forEach(target -> setting.history(target).read(control, request.label()));
         }
-        setKeysAside = fills || (request.overwrite() && !careful);
+
         if (fills) {
             if (!unfinished) {
                 fill.begin();
@@ -140,11 +139,6 @@ final class Attempt implements AutoCloseable {
 
     boolean hasLock() {
         return crew != null;
-    }
-
-    /** Whether a key that could not be built again may be why it failed. */
-    boolean setKeysAside() {
-        return setKeysAside;
     }
 
     @Override

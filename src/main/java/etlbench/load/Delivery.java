@@ -11,7 +11,6 @@ import etlbench.postgres.TableName;
 import etlbench.progress.Units;
 import etlbench.sink.CopyFormat;
 import etlbench.sink.CopyWriter;
-import etlbench.sink.Destination;
 import etlbench.sink.Rows;
 import etlbench.sink.encode.EncodedRows;
 import etlbench.sink.encode.Texts;
@@ -33,6 +32,9 @@ import org.postgresql.util.ServerErrorMessage;
 final class Delivery {
     private static final Pattern COLUMN_IN_CONTEXT =
             Pattern.compile("(?m)^COPY .*?, line \\d+, column (.*?)(?:: \".*)?$");
+
+    /** A COPY costs the server less the longer it is, and a kill or a refusal loses more. */
+    static final int LONGEST_COPY_BATCHES = 32;
 
     private final Session session;
     private final boolean mayHold;
@@ -84,29 +86,34 @@ final class Delivery {
     /** One COPY, with no savepoint. Rows that expressions must see go through a temporary table. */
     long write(Mapping mapping, CopyFormat format, Rows rows) {
         Target target = mapping.target();
-        List<String> columns =
-                mapping.arrivals().stream().map(Mapping.Arrival::name).toList();
-        boolean hold = mayHold && target.parents().contains(target.oid());
-        if (!mapping.computes() && !hold) {
-            return CopyWriter.write(
-                    session, new Destination(target.name(), columns, format), rows, CopyWriter.Meter.NONE);
+        if (isDirect(mapping)) {
+            return CopyWriter.write(session, mapping.into(target.name(), format), rows, CopyWriter.Meter.NONE);
         }
         String definitions = Mapping.Arrival.definitions(mapping.arrivals());
         TableName stage = new TableName("pg_temp", "bench_" + Fingerprint.of(target.name() + definitions));
         session.defer("CREATE TEMPORARY TABLE IF NOT EXISTS " + stage.sql() + " (" + definitions + ")");
-        long written = CopyWriter.write(session, new Destination(stage, columns, format), rows, CopyWriter.Meter.NONE);
+        long written = CopyWriter.write(session, mapping.into(stage, format), rows, CopyWriter.Meter.NONE);
         String moving = "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s FROM %s; TRUNCATE %4$s"
                 .formatted(
                         target.name().sql(),
                         identifiers(List.copyOf(mapping.values().keySet())),
                         String.join(", ", mapping.values().values()),
                         stage.sql());
-        if (hold) {
+        if (holds(target)) {
             held.add(moving);
         } else {
             session.execute(moving);
         }
         return written;
+    }
+
+    /** Whether the rows go straight into the table. */
+    boolean isDirect(Mapping mapping) {
+        return !mapping.computes() && !holds(mapping.target());
+    }
+
+    private boolean holds(Target target) {
+        return mayHold && target.parents().contains(target.oid());
     }
 
     /** Ends a file. */

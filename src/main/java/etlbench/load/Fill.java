@@ -32,8 +32,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * not finish are taken out again.
  */
 final class Fill implements Conveyor.Receiver {
-    /** A COPY costs the server less the longer it is, and a kill loses more. */
-    private static final int LONGEST_COPY_BATCHES = 32;
 
     private final Setting setting;
     private final Ledger ledger;
@@ -91,7 +89,7 @@ final class Fill implements Conveyor.Receiver {
 
     void run() {
         setAside();
-        Optional<Failure> failure = send(LONGEST_COPY_BATCHES);
+        Optional<Failure> failure = send(Delivery.LONGEST_COPY_BATCHES);
         if (failure.orElse(null) instanceof DatabaseFailure refusal && refusal.isAboutRows()) {
             // Only a batch that is still in hand can show which record it was.
             failure = send(1);

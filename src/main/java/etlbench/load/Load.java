@@ -105,12 +105,8 @@ public final class Load {
                 return;
             } catch (Failure e) {
                 underWay |= attempt != null && attempt.hasLock();
-                if (attempt != null
-                        && attempt.setKeysAside()
-                        && e instanceof DatabaseFailure broken
-                        && broken.is("23")) {
-                    progress.note(
-                            Delivery.reason(broken) + " Loading again with the keys in place, to find the record.");
+                if (underWay && !careful && e instanceof DatabaseFailure broken && broken.isAboutRows()) {
+                    progress.note(Delivery.reason(broken) + " Loading again more slowly, to find the record.");
                     careful = true;
                 } else if (!retries.waitAfter(e, underWay, tally.steps() > stepsBefore)) {
                     throw stopped(e, targets.values());

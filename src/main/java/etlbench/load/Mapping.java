@@ -12,6 +12,9 @@ import etlbench.postgres.Column;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.postgres.Table;
+import etlbench.postgres.TableName;
+import etlbench.sink.CopyFormat;
+import etlbench.sink.Destination;
 import etlbench.sink.encode.Encoder;
 import etlbench.sink.encode.Spelling;
 import java.util.ArrayList;
@@ -138,6 +141,11 @@ record Mapping(
             }
             return Optional.of(e);
         }
+    }
+
+    /** For a COPY of the arrivals into this table. */
+    Destination into(TableName table, CopyFormat format) {
+        return new Destination(table, arrivals.stream().map(Arrival::name).toList(), format);
     }
 
     int[] wanted() {

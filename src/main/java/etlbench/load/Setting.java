@@ -17,6 +17,7 @@ import java.util.Map;
  * @param control holds the job's lock. While rows are under way, only feeds use it, one at a time.
  * @param byFrame the table that each frame goes to; one table for everything has the empty name
  * @param targets the same tables, parents first
+ * @param careful whether to keep every key in force and send batch by batch, so that a record that is refused can be named
  */
 record Setting(
         LoadRequest request,
@@ -25,14 +26,20 @@ record Setting(
         Map<String, Target> byFrame,
         List<Target> targets,
         Map<Long, History> histories,
-        Tally tally) {
+        Tally tally,
+        boolean careful) {
 
     static Setting of(
-            LoadRequest request, List<Input> inputs, Session control, Map<String, Target> byFrame, Tally tally) {
+            LoadRequest request,
+            List<Input> inputs,
+            Session control,
+            Map<String, Target> byFrame,
+            Tally tally,
+            boolean careful) {
         List<Target> targets = Target.parentsFirst(new LinkedHashSet<>(byFrame.values()));
         Map<Long, History> histories =
                 targets.stream().collect(toMap(Target::oid, target -> new History(control, target)));
-        return new Setting(request, inputs, control, byFrame, targets, histories, tally);
+        return new Setting(request, inputs, control, byFrame, targets, histories, tally, careful);
     }
 
     Target target(Part part) {

@@ -2,6 +2,7 @@ package etlbench.sink;
 
 import static etlbench.postgres.Sql.identifiers;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
@@ -19,6 +20,7 @@ public final class CopyWriter implements RowReceiver {
     private static final byte[] BINARY_TRAILER = {-1, -1};
 
     private final Session session;
+    private final Destination destination;
     private final @Nullable CopyIn copy;
     private final Meter meter;
     // Most tables never fill a message, and a thousand full buffers would keep the collector busy.
@@ -34,7 +36,12 @@ public final class CopyWriter implements RowReceiver {
         void sent(long rows, long bytes);
     }
 
-    private CopyWriter(Session session, @Nullable CopyIn copy, Meter meter) {
+    private interface Call<T> {
+        T run() throws SQLException;
+    }
+
+    private CopyWriter(Session session, Destination destination, @Nullable CopyIn copy, Meter meter) {
+        this.destination = destination;
         this.session = session;
         this.copy = copy;
         this.meter = meter;
@@ -46,10 +53,59 @@ public final class CopyWriter implements RowReceiver {
      * and the driver hangs on one that was left open.
      */
     public static long write(Session session, Destination destination, Rows rows, Meter meter) {
+        if (destination.columns().isEmpty()) {
+            return guarded(session, () -> insertDefaults(session, destination, rows, meter));
+        }
+        CopyWriter writer = open(session, destination, meter);
+        writer.add(rows);
+        return writer.end();
+    }
+
+    /** Begins a COPY whose rows come in several calls. Until its {@link #end}, the session can only be closed. */
+    public static CopyWriter open(Session session, Destination destination, Meter meter) {
+        return guarded(session, () -> {
+            String options = destination.format().options();
+            if (destination.frozen()) {
+                session.execute("TRUNCATE ONLY " + destination.table().sql());
+                options = "(FREEZE, " + options.substring(1);
+            }
+            CopyIn copy = session.copyManager()
+                    .copyIn("COPY " + destination.table().sql() + " (" + identifiers(destination.columns())
+                            + ") FROM STDIN " + options);
+            CopyWriter writer = new CopyWriter(session, destination, copy, meter);
+            if (destination.format() == CopyFormat.BINARY) {
+                writer.more(BINARY_HEADER, 0, BINARY_HEADER.length);
+            }
+            return writer;
+        });
+    }
+
+    public void add(Rows more) {
+        guarded(session, () -> {
+            more.writeTo(this);
+            return true;
+        });
+    }
+
+    /** Returns the number of rows. */
+    public long end() {
+        return guarded(session, () -> {
+            if (destination.format() == CopyFormat.BINARY) {
+                more(BINARY_TRAILER, 0, BINARY_TRAILER.length);
+            }
+            flush();
+            long stored = requireNonNull(copy).endCopy();
+            if (stored != rows) {
+                throw Failure.failed(
+                        destination.table() + " took " + stored + " of " + rows + " rows. Does a trigger drop some?");
+            }
+            return stored;
+        });
+    }
+
+    private static <T> T guarded(Session session, Call<T> call) {
         try {
-            return destination.columns().isEmpty()
-                    ? insertDefaults(session, destination, rows, meter)
-                    : copy(session, destination, rows, meter);
+            return call.run();
         } catch (SQLException e) {
             DatabaseFailure failure = DatabaseFailure.of(session.endpoint(), e);
             if (!failure.isAboutRows()) {
@@ -62,36 +118,9 @@ public final class CopyWriter implements RowReceiver {
         }
     }
 
-    private static long copy(Session session, Destination destination, Rows rows, Meter meter) throws SQLException {
-        String options = destination.format().options();
-        if (destination.frozen()) {
-            session.execute("TRUNCATE ONLY " + destination.table().sql());
-            options = "(FREEZE, " + options.substring(1);
-        }
-        CopyIn copy = session.copyManager()
-                .copyIn("COPY " + destination.table().sql() + " (" + identifiers(destination.columns())
-                        + ") FROM STDIN " + options);
-        CopyWriter writer = new CopyWriter(session, copy, meter);
-        boolean binary = destination.format() == CopyFormat.BINARY;
-        if (binary) {
-            writer.more(BINARY_HEADER, 0, BINARY_HEADER.length);
-        }
-        rows.writeTo(writer);
-        if (binary) {
-            writer.more(BINARY_TRAILER, 0, BINARY_TRAILER.length);
-        }
-        writer.flush();
-        long stored = copy.endCopy();
-        if (stored != writer.rows) {
-            throw Failure.failed(destination.table() + " took " + stored + " of " + writer.rows
-                    + " rows. Does a trigger drop some?");
-        }
-        return stored;
-    }
-
     /** COPY has no way to say "no columns", so rows with nothing to send are only counted. */
     private static long insertDefaults(Session session, Destination destination, Rows rows, Meter meter) {
-        CopyWriter counter = new CopyWriter(session, null, meter);
+        CopyWriter counter = new CopyWriter(session, destination, null, meter);
         rows.writeTo(counter);
         counter.flush();
         return session.execute("INSERT INTO " + destination.table().sql()

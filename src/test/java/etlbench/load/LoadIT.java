@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a table holds after loads that succeed, fail and are repeated. Files of 60,000 records take two batches. */
 class LoadIT {
@@ -167,10 +168,22 @@ class LoadIT {
         assertThat(loading.count("keyless")).isEqualTo(100);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aRecordThatTheServerRefusesInALongCopyIsNamed(int old) {
+        loading.database.execute("DROP INDEX t_note_idx; INSERT INTO t SELECT 999999, 'old' LIMIT " + old);
+        structure = loading.structure();
+        loading.failing("t", loading.write("a.csv", Loading.numbered(1, 250_000).replace("\n220000,", "\n-1,")))
+                .contains("record 220,000", "t_id_check", "Nothing was loaded");
+        assertHolds(old);
+    }
+
     @Test
-    void aRecordThatTheServerRefusesInALongCopyIsNamed() {
-        loading.failing("t", loading.write("a.csv", Loading.numbered(1, 500_000).replace("\n420000,", "\n-1,")))
-                .contains("record 420,000", "t_id_check", "Nothing was loaded");
+    void aRecordThatNoIndexCanTakeIsNamedAndTheIndexIsBack() {
+        loading.database.execute("CREATE INDEX ON t ((1 / (id - 500)))");
+        structure = loading.structure();
+        loading.failing("t", loading.write("a.csv", Loading.numbered(1, 30_000)))
+                .contains("record 500", "division by zero");
         assertHolds(0);
     }
 
