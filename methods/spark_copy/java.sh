@@ -7,4 +7,5 @@ case " $* " in
 esac
 # A driver must have its cluster's version of Spark, so SPARK_HOME comes first.
 path="${SPARK_HOME:-$BUILD_DIR/spark}/jars/*:$BUILD_DIR/bench-spark.jar:$BUILD_DIR/engine/*"
-exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" "@$(dirname -- "$0")/spark.options" "-XX:SharedArchiveFile=$BUILD_DIR/spark.jsa" -cp "$path" "$@"
+exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" "@$BUILD_DIR/common.options" "@$(dirname -- "$0")/spark.options" \
+    "-XX:SharedArchiveFile=$BUILD_DIR/spark.jsa" -cp "$path" "$@"

@@ -1,74 +1,49 @@
 package etlbench.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import etlbench.postgres.ConnectionSettings;
 import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
 import etlbench.postgres.Side;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
-/** The flags that say where the source and the target are. */
+/** The flags of a command that has both a source and a target. */
 final class ConnectionOptions {
-    @Option(
-            names = "--source",
-            paramLabel = "URL",
-            description = "postgresql://user@host:port/database. Default: SOURCEDB or ORIGIN_*.")
-    private @Nullable String source;
+    @Mixin
+    private SideOption.Source source;
 
-    @Option(
-            names = "--target",
-            paramLabel = "URL",
-            description = "postgresql://user@host:port/database. Default: TARGETDB or TARGET_*.")
-    private @Nullable String target;
+    @Mixin
+    private SideOption.Target target;
 
-    @Option(names = "--env", paramLabel = "FILE", description = "Read the variables from this file. Default: .env.")
-    private @Nullable Path file;
+    @Mixin
+    private SettingsOption settings;
 
     /** Whether the user has said anything at all about servers. */
     boolean areGiven() {
-        ConnectionSettings settings = settings();
-        return file != null
-                || settings.find(Side.SOURCE, source).isPresent()
-                || settings.find(Side.TARGET, target).isPresent();
+        ConnectionSettings read = settings.read();
+        return settings.isGiven() || source.isSet(read) || target.isSet(read);
     }
 
     boolean namesTarget() {
-        return target != null;
+        return target.url() != null;
     }
 
     Endpoint source() {
-        return announce(Side.SOURCE, settings().require(Side.SOURCE, source));
+        return source.endpoint(settings);
     }
 
     Endpoint target() {
-        return announce(Side.TARGET, settings().require(Side.TARGET, target));
+        return target.endpoint(settings);
     }
 
     Endpoints both() {
-        ConnectionSettings settings = settings();
-        ConnectionSettings.Found from = settings.require(Side.SOURCE, source);
-        ConnectionSettings.Found to = settings.require(Side.TARGET, target);
-        return new Endpoints(announce(Side.SOURCE, from), announce(Side.TARGET, to));
+        ConnectionSettings read = settings.read();
+        ConnectionSettings.Found from = source.require(read);
+        ConnectionSettings.Found to = target.require(read);
+        return new Endpoints(SideOption.announce(Side.SOURCE, from), SideOption.announce(Side.TARGET, to));
     }
 
     static void announce(Endpoints endpoints, String origin) {
-        announce(Side.SOURCE, new ConnectionSettings.Found(endpoints.source(), origin));
-        announce(Side.TARGET, new ConnectionSettings.Found(endpoints.target(), origin));
-    }
-
-    private static Endpoint announce(Side side, ConnectionSettings.Found found) {
-        Terminal.STDERR.note(
-                (side == Side.SOURCE ? "Source: " : "Target: ") + found.endpoint() + " (from " + found.origin() + ")");
-        return found.endpoint();
-    }
-
-    private ConnectionSettings settings() {
-        ConnectionSettings environment = ConnectionSettings.ofEnvironment();
-        Path chosen = requireNonNullElse(file, Path.of(".env"));
-        return file != null || Files.isRegularFile(chosen) ? environment.withFile(chosen) : environment;
+        SideOption.announce(Side.SOURCE, new ConnectionSettings.Found(endpoints.source(), origin));
+        SideOption.announce(Side.TARGET, new ConnectionSettings.Found(endpoints.target(), origin));
     }
 }

@@ -117,7 +117,10 @@ final class LoadCommand implements Callable<Integer> {
     private @Nullable String labelRows;
 
     @Mixin
-    private ConnectionOptions connections;
+    private SideOption.Target target;
+
+    @Mixin
+    private SettingsOption settings;
 
     @Override
     public Integer call() {
@@ -128,7 +131,7 @@ final class LoadCommand implements Callable<Integer> {
                 CsvFlags.decimal(decimal),
                 dateOrder());
         LoadRequest request = new LoadRequest(
-                connections.target(),
+                target.endpoint(settings),
                 files,
                 Optional.ofNullable(table),
                 keys,

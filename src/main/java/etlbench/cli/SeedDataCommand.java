@@ -2,7 +2,6 @@ package etlbench.cli;
 
 import etlbench.dataset.Dataset;
 import etlbench.dataset.Seeder;
-import etlbench.failure.Failure;
 import etlbench.postgres.Endpoint;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,15 +14,15 @@ final class SeedDataCommand implements Runnable {
     private DatasetOption datasetOption;
 
     @Mixin
-    private ConnectionOptions connections;
+    private SideOption.Source sourceOption;
+
+    @Mixin
+    private SettingsOption settings;
 
     @Override
     public void run() {
-        if (connections.namesTarget()) {
-            throw Failure.refused("seed-data fills the source. Name the database with --source, not --target.");
-        }
         Dataset dataset = datasetOption.dataset();
-        Endpoint source = connections.source();
+        Endpoint source = sourceOption.endpoint(settings);
         new Seeder(dataset).seed(source, Terminal.STDERR);
         Terminal.STDERR.result("The dataset " + dataset.name() + " is in " + source + ".\n");
     }

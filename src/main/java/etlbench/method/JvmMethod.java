@@ -103,7 +103,7 @@ record JvmMethod(JavaMethod provider, List<Path> jars) implements Method {
     static List<String> java(String family, String classPath, List<String> options) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.add("@" + Home.jvmOptions(family));
+        command.addAll(List.of("@" + Home.jvmOptions("common"), "@" + Home.jvmOptions(family)));
         command.addAll(options);
         command.addAll(List.of("-Duser.home=" + System.getProperty("user.home"), "-cp", classPath));
         return command;
