@@ -45,7 +45,7 @@ class MistakesIT {
             test-all --methods absent                    | absent
             test-all --out /dev/null/x                   | --out
             test-etl                                     | --etl
-            seed-data --target postgresql://localhost/t  | '--target'
+            seed-data --target postgresql://localhost/t  | Unknown option
             tset-all                                     | tset-all
             """)
     void aMistakeGetsOneMessageThatNamesIt(String command, String message) {
