@@ -34,7 +34,7 @@ final class Append implements Conveyor.Receiver {
     private final Session session;
     private final @Nullable Rejects rejects;
     private final Delivery delivery;
-    private final List<Shipment> uncommitted = new ArrayList<>();
+    private final List<Contribution> uncommitted = new ArrayList<>();
     private final boolean commitsEachFile;
     private boolean begun;
     private @Nullable CopyWriter copy;
@@ -119,29 +119,29 @@ final class Append implements Conveyor.Receiver {
         begin();
         Feed.Records records = hand.records();
         EncodedRows rows = hand.rows;
-        Shipment shipment = records.shipment();
-        shipment.blanks.addAndGet(rows.blanks());
+        Contribution contribution = records.contribution();
+        contribution.blanks.addAndGet(rows.blanks());
         if (joinsLongCopy(records.parcel(), rows)) {
             if (copy == null) {
                 copy = CopyWriter.open(
                         session,
-                        records.parcel().mapping().into(shipment.target.name(), rows.format()),
+                        records.parcel().mapping().into(contribution.target.name(), rows.format()),
                         CopyWriter.Meter.NONE);
             }
             copy.add(rows.slice(0, rows.count()));
-            shipment.rows.addAndGet(rows.count());
+            contribution.rows.addAndGet(rows.count());
             if (++batchesInCopy == Delivery.LONGEST_COPY_BATCHES) {
                 endCopy();
             }
             return;
         }
         endCopy();
-        shipment.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {
+        contribution.rows.addAndGet(delivery.send(records.parcel(), rows, record -> {
             if (rejects == null) {
                 throw new BadRecord.Stop(record);
             }
             rejects.add(record);
-            shipment.rejected.incrementAndGet();
+            contribution.rejected.incrementAndGet();
         }));
     }
 
@@ -167,18 +167,18 @@ final class Append implements Conveyor.Receiver {
     }
 
     @Override
-    public void end(List<Shipment> shipments) {
+    public void end(List<Contribution> contributions) {
         begin();
         endCopy();
         try {
             delivery.finish();
-            shipments.forEach(shipment -> shipment.record(session));
-            uncommitted.addAll(shipments);
+            contributions.forEach(contribution -> contribution.record(session));
+            uncommitted.addAll(contributions);
             if (commitsEachFile) {
                 commit();
             }
         } catch (DatabaseFailure e) {
-            throw e.isAboutRows() ? Failure.failed(shipments.get(0).name + ": " + Delivery.reason(e), e) : e;
+            throw e.isAboutRows() ? Failure.failed(contributions.get(0).name + ": " + Delivery.reason(e), e) : e;
         }
     }
 

@@ -28,7 +28,7 @@ final class Conveyor {
         void take(Hand hand);
 
         /** Every batch of the file has been taken. */
-        void end(List<Shipment> shipments);
+        void end(List<Contribution> contributions);
     }
 
     /** What one thread holds. */
@@ -124,7 +124,7 @@ final class Conveyor {
             try {
                 if (hand.item instanceof Feed.EndOfFile end) {
                     if (awaitTurn(ticket)) {
-                        receiver.end(end.shipments());
+                        receiver.end(end.contributions());
                     }
                 } else if (!receiver.inOrder(hand.records()) || awaitTurn(ticket)) {
                     receiver.take(hand);

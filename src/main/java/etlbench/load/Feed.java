@@ -18,28 +18,28 @@ final class Feed {
     /** What comes next. */
     sealed interface Item {}
 
-    /** @param origin see {@link Shipment#origin} */
-    record Records(Shipment shipment, String origin, Parcel parcel) implements Item {}
+    /** @param origin see {@link Contribution#origin} */
+    record Records(Contribution contribution, String origin, Parcel parcel) implements Item {}
 
     /** Every batch of a file has come before this. */
-    record EndOfFile(List<Shipment> shipments) implements Item {}
+    record EndOfFile(List<Contribution> contributions) implements Item {}
 
     /** A part that is being read. */
     private record Reading(
-            Shipment shipment, String origin, Part part, Source source, Mapping mapping, List<Encoder> encoders) {}
+            Contribution contribution, String origin, Part part, Source source, Mapping mapping, List<Encoder> encoders) {}
 
     private final Setting setting;
     private final Manifest manifest;
-    private final Iterator<List<Shipment>> files;
+    private final Iterator<List<Contribution>> files;
     private final Map<List<?>, Mapping> mappings = new HashMap<>();
-    private final Deque<Map.Entry<Shipment, Part>> parts = new ArrayDeque<>();
-    private List<Shipment> shipments = List.of();
+    private final Deque<Map.Entry<Contribution, Part>> parts = new ArrayDeque<>();
+    private List<Contribution> contributions = List.of();
     private @Nullable Reading reading;
     private long records;
     private double share;
 
     /** @param files what each file of the manifest brings, or those of its frames that this feed is for */
-    Feed(Setting setting, Manifest manifest, Iterator<List<Shipment>> files) {
+    Feed(Setting setting, Manifest manifest, Iterator<List<Contribution>> files) {
         this.setting = setting;
         this.manifest = manifest;
         this.files = files;
@@ -54,19 +54,19 @@ final class Feed {
                 if (batch != null) {
                     return records(reading, batch);
                 }
-                reading.shipment.notes.addAll(reading.source.notes());
+                reading.contribution.notes.addAll(reading.source.notes());
                 close();
             } else if (!parts.isEmpty()) {
                 open(parts.element().getKey(), parts.remove().getValue());
-            } else if (!shipments.isEmpty()) {
+            } else if (!contributions.isEmpty()) {
                 manifest.requireUnchanged();
-                shipments.forEach(Shipment::requireNew);
-                Item end = new EndOfFile(shipments);
-                shipments = List.of();
+                contributions.forEach(Contribution::requireNew);
+                Item end = new EndOfFile(contributions);
+                contributions = List.of();
                 return end;
             } else if (files.hasNext()) {
-                shipments = files.next();
-                shipments.forEach(shipment -> shipment.parts.forEach(part -> parts.add(Map.entry(shipment, part))));
+                contributions = files.next();
+                contributions.forEach(contribution -> contribution.parts.forEach(part -> parts.add(Map.entry(contribution, part))));
             } else {
                 return null;
             }
@@ -75,19 +75,19 @@ final class Feed {
 
     private Records records(Reading from, Batch batch) {
         from.part.reading(() -> {
-            from.shipment.inspect(batch);
+            from.contribution.inspect(batch);
             return true;
         });
         Parcel parcel = new Parcel(from.part, from.mapping, from.encoders, records, batch);
         records += batch.size();
         setting.tally().read(parcel, (from.source.share() - share) * manifest.partBytes());
         share = from.source.share();
-        return new Records(from.shipment, from.origin, parcel);
+        return new Records(from.contribution, from.origin, parcel);
     }
 
-    private void open(Shipment shipment, Part part) {
+    private void open(Contribution contribution, Part part) {
         Shape shape = setting.request().shape();
-        Source source = part.open(shape.expected(shipment.target.plainTypes().keySet()));
+        Source source = part.open(shape.expected(contribution.target.plainTypes().keySet()));
         try {
             if (source.fields().isEmpty()) {
                 if (setting.request().overwrite()) {
@@ -98,12 +98,12 @@ final class Feed {
             // The feeds of other lanes use that session too.
             synchronized (setting.control()) {
                 Mapping mapping = mappings.computeIfAbsent(
-                        List.of(shipment.target.oid(), source.fields()),
-                        key -> Mapping.of(part.name(), source.fields(), shape, shipment.target, setting.control()));
+                        List.of(contribution.target.oid(), source.fields()),
+                        key -> Mapping.of(part.name(), source.fields(), shape, contribution.target, setting.control()));
 
                 reading = new Reading(
-                        shipment,
-                        shipment.origin(part, shape),
+                        contribution,
+                        contribution.origin(part, shape),
                         part,
                         source,
                         mapping,

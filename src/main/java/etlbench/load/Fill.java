@@ -38,7 +38,7 @@ final class Fill implements Conveyor.Receiver {
     private final Crew crew;
     private final Progress progress;
     private final Set<Piece> sent = new HashSet<>();
-    private final List<Shipment> finished = new CopyOnWriteArrayList<>();
+    private final List<Contribution> finished = new CopyOnWriteArrayList<>();
     private final AtomicInteger commits = new AtomicInteger();
     private int longestCopy;
 
@@ -167,7 +167,7 @@ final class Fill implements Conveyor.Receiver {
 
     /** One COPY and one transaction for the batch in hand, and for those like it that come next. */
     private void commit(Session session, Delivery delivery, Conveyor.Hand hand, int batches) {
-        Shipment shipment = hand.records().shipment();
+        Contribution contribution = hand.records().contribution();
         Map<Piece, Integer> written = new LinkedHashMap<>();
         Sink sink = new Sink(session, ledger, CopyWriter.Meter.NONE);
         sink.together(() -> {
@@ -175,26 +175,26 @@ final class Fill implements Conveyor.Receiver {
                 do {
                     hand.rows.slice(0, hand.rows.count()).writeTo(writer);
                     written.put(piece(hand.records()), hand.rows.count());
-                    shipment.blanks.addAndGet(hand.rows.blanks());
+                    contribution.blanks.addAndGet(hand.rows.blanks());
                 } while (written.size() < batches && hand.drawAlike());
             });
-            written.forEach((piece, rows) -> sink.commit(shipment.target.name(), () -> rows, () -> piece));
+            written.forEach((piece, rows) -> sink.commit(contribution.target.name(), () -> rows, () -> piece));
         });
     }
 
     @Override
-    public void end(List<Shipment> shipments) {
-        finished.addAll(shipments);
+    public void end(List<Contribution> contributions) {
+        finished.addAll(contributions);
     }
 
     /** Keeps the files that finished, puts the indexes back, and ends the job. */
     private void end() {
         Session session = crew.target();
-        Map<Shipment, List<String>> origins = new HashMap<>();
-        finished.forEach(shipment -> origins.put(
-                shipment,
-                shipment.parts.stream()
-                        .map(part -> shipment.origin(part, setting.request().shape()))
+        Map<Contribution, List<String>> origins = new HashMap<>();
+        finished.forEach(contribution -> origins.put(
+                contribution,
+                contribution.parts.stream()
+                        .map(part -> contribution.origin(part, setting.request().shape()))
                         .toList()));
         Set<String> kept = origins.values().stream().flatMap(List::stream).collect(toSet());
         if (sent.stream().anyMatch(piece -> !kept.contains(piece.origin()))) {
@@ -207,11 +207,11 @@ final class Fill implements Conveyor.Receiver {
             rows.putAll(new Pieces(ledger, target.table()).keepOnly(session, kept));
         }
         new Steps(ledger).restore(crew, progress);
-        origins.forEach((shipment, own) -> shipment.rows.set(
+        origins.forEach((contribution, own) -> contribution.rows.set(
                 own.stream().mapToLong(origin -> rows.getOrDefault(origin, 0L)).sum()));
         session.transaction(() -> {
             ledger.notes(session).forEach(setting.tally()::note);
-            finished.forEach(shipment -> shipment.record(session));
+            finished.forEach(contribution -> contribution.record(session));
             ledger.drop(session);
         });
         finished.forEach(setting.tally()::loaded);

@@ -51,8 +51,8 @@ final class Lanes {
         if (setting.request().table().isPresent()) {
             return List.of(new Feed(setting, manifest, manifest));
         }
-        Map<Long, List<Shipment>> lanes = new LinkedHashMap<>();
-        for (Shipment frame : manifest.next()) {
+        Map<Long, List<Contribution>> lanes = new LinkedHashMap<>();
+        for (Contribution frame : manifest.next()) {
             lanes.computeIfAbsent(laneOf.applyAsLong(frame.target), lane -> new ArrayList<>())
                     .add(frame);
         }

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Goes through the inputs, and says for each what it brings that its table does not hold yet. */
-final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
+final class Manifest implements Iterator<List<Contribution>>, AutoCloseable {
     private final Setting setting;
     private final List<Input> inputs = new ArrayList<>();
     private final Set<List<?>> seen = new HashSet<>();
@@ -56,14 +56,14 @@ final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
 
     /** Those of the next file. The one before it can no longer be read. */
     @Override
-    public List<Shipment> next() {
+    public List<Contribution> next() {
         Input input = inputs.get(next++);
         Path file = downloads.next();
         stamp = input.stamp();
         List<Part> parts = setting.request().parts(input, file);
         partBytes = (double) input.size() / parts.size();
         Content content = Content.of(input.name(), file);
-        List<Shipment> shipments = new ArrayList<>();
+        List<Contribution> contributions = new ArrayList<>();
         for (List<Part> together :
                 parts.get(0).isFrame() ? parts.stream().map(List::of).toList() : List.of(parts)) {
             Part first = together.get(0);
@@ -79,10 +79,10 @@ final class Manifest implements Iterator<List<Shipment>>, AutoCloseable {
                 setting.tally().passed(partBytes * together.size());
                 continue;
             }
-            shipments.add(new Shipment(name, target, together, identity, history));
+            contributions.add(new Contribution(name, target, together, identity, history));
         }
-        shipments.sort(Comparator.comparingInt(shipment -> setting.targets().indexOf(shipment.target)));
-        return shipments;
+        contributions.sort(Comparator.comparingInt(contribution -> setting.targets().indexOf(contribution.target)));
+        return contributions;
     }
 
     /** Once the current file has been read to its end. */

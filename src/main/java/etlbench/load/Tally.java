@@ -22,15 +22,15 @@ final class Tally {
         this.progress = progress;
     }
 
-    synchronized void loaded(Shipment shipment) {
+    synchronized void loaded(Contribution contribution) {
         advance();
         entries.put(
-                shipment.name,
+                contribution.name,
                 new LoadSummary.Entry(
-                        shipment.name, shipment.target.name(), shipment.rows.get(), shipment.rejected.get(), false));
-        shipment.notes.forEach(note -> note(shipment.name + ": " + note));
-        if (shipment.blanks.get() > 0) {
-            note(shipment.name + ": passed over " + Units.count(shipment.blanks.get(), "row")
+                        contribution.name, contribution.target.name(), contribution.rows.get(), contribution.rejected.get(), false));
+        contribution.notes.forEach(note -> note(contribution.name + ": " + note));
+        if (contribution.blanks.get() > 0) {
+            note(contribution.name + ": passed over " + Units.count(contribution.blanks.get(), "row")
                     + " with nothing in any field");
         }
     }

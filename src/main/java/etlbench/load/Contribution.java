@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** What one file brings to one table, under one entry of its history: the whole file, or one frame. */
-final class Shipment {
+final class Contribution {
     final String name;
     final Target target;
     final List<Part> parts;
@@ -25,7 +25,7 @@ final class Shipment {
     private final Opening opening = new Opening();
     private final List<History.Entry> namesakes;
 
-    Shipment(String name, Target target, List<Part> parts, History.Entry identity, History history) {
+    Contribution(String name, Target target, List<Part> parts, History.Entry identity, History history) {
         this.name = name;
         this.target = target;
         this.parts = parts;
