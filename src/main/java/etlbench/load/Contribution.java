@@ -3,10 +3,12 @@ package etlbench.load;
 import etlbench.failure.Failure;
 import etlbench.format.Batch;
 import etlbench.format.Source;
+import etlbench.load.input.Content;
 import etlbench.load.input.Part;
 import etlbench.postgres.Fingerprint;
 import etlbench.postgres.Session;
 import etlbench.progress.Units;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,7 +27,7 @@ final class Contribution {
     private final Opening opening = new Opening();
     private final List<History.Entry> namesakes;
 
-    Contribution(String name, Target target, List<Part> parts, History.Entry identity, History history) {
+    Contribution(String name, Target target, List<Part> parts, History.Entry identity, History history, Path file) {
         this.name = name;
         this.target = target;
         this.parts = parts;
@@ -36,6 +38,12 @@ final class Contribution {
                 .toList();
         if (!namesakes.isEmpty()) {
             notes.add("has changed since it was last loaded, and counts as a new file. The earlier rows stay");
+            // An entry of format 1 has no opening, so only the bytes can tell.
+            History.Entry last = namesakes.get(namesakes.size() - 1);
+            if (last.opening().isEmpty()
+                    && Content.of(name, file, last.content().bytes()).equals(last.content())) {
+                throw doubling(last, false);
+            }
         }
     }
 
@@ -61,20 +69,21 @@ final class Contribution {
         for (History.Entry earlier : namesakes) {
             boolean mended = earlier.rejected() > 0 && earlier.equals(namesakes.get(namesakes.size() - 1));
             if (mended || opening.repeats(earlier.opening())) {
-                throw Failure.refused(
-                        name + " has "
-                                + (identity.content().bytes()
-                                                > earlier.content().bytes()
-                                        ? "grown"
-                                        : "changed")
-                                + " since it was loaded"
-                                + (mended ? " with rejects" : ", but starts with the same records")
-                                + ", so loading it again would double the "
-                                + Units.count(earlier.rows(), "row") + " that " + target.name() + " has from it. "
-                                + (parts.get(0).isFrame() ? "Pick the frames that are new with --key, or put" : "Put")
-                                + " the records that are new into a file of another name and load that, or replace all rows with --overwrite.");
+                throw doubling(earlier, mended);
             }
         }
+    }
+
+    private Failure doubling(History.Entry earlier, boolean mended) {
+        return Failure.refused(
+                name + " has "
+                        + (identity.content().bytes() > earlier.content().bytes() ? "grown" : "changed")
+                        + " since it was loaded"
+                        + (mended ? " with rejects" : ", but starts with the same records")
+                        + ", so loading it again would double the "
+                        + Units.count(earlier.rows(), "row") + " that " + target.name() + " has from it. "
+                        + (parts.get(0).isFrame() ? "Pick the frames that are new with --key, or put" : "Put")
+                        + " the records that are new into a file of another name and load that, or replace all rows with --overwrite.");
     }
 
     /** Enters it in the history, inside the session's transaction. */

@@ -26,7 +26,12 @@ final class Feed {
 
     /** A part that is being read. */
     private record Reading(
-            Contribution contribution, String origin, Part part, Source source, Mapping mapping, List<Encoder> encoders) {}
+            Contribution contribution,
+            String origin,
+            Part part,
+            Source source,
+            Mapping mapping,
+            List<Encoder> encoders) {}
 
     private final Setting setting;
     private final Manifest manifest;
@@ -66,7 +71,8 @@ final class Feed {
                 return end;
             } else if (files.hasNext()) {
                 contributions = files.next();
-                contributions.forEach(contribution -> contribution.parts.forEach(part -> parts.add(Map.entry(contribution, part))));
+                contributions.forEach(
+                        contribution -> contribution.parts.forEach(part -> parts.add(Map.entry(contribution, part))));
             } else {
                 return null;
             }
@@ -87,7 +93,8 @@ final class Feed {
 
     private void open(Contribution contribution, Part part) {
         Shape shape = setting.request().shape();
-        Source source = part.open(shape.expected(contribution.target.plainTypes().keySet()));
+        Source source =
+                part.open(shape.expected(contribution.target.plainTypes().keySet()));
         try {
             if (source.fields().isEmpty()) {
                 if (setting.request().overwrite()) {

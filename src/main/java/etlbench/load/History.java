@@ -39,6 +39,7 @@ final class History {
     private final TableName table;
     private final Map<List<?>, Entry> byContent = new HashMap<>();
     private final Map<String, List<Entry>> byFile = new HashMap<>();
+    private final boolean hasOpenings;
     private boolean exists;
 
     History(Session session, Target target) {
@@ -55,13 +56,22 @@ final class History {
                     + session.endpoint().user() + " needs "
                     + (exists ? "SELECT, INSERT and DELETE on that table." : "CREATE on that schema, once."));
         }
-        if (exists
-                && !session.holds(
-                        "SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::regclass AND attname = 'opening')",
-                        table.sql())) {
-            // Format 1 lacks only this.
+        this.hasOpenings = !exists || addOpenings(session);
+    }
+
+    /** Format 1 lacks only that column. A role that does not own the table has to do without it. */
+    private boolean addOpenings(Session session) {
+        if (session.holds(
+                "SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::regclass AND attname = 'opening')",
+                table.sql())) {
+            return true;
+        }
+        boolean owns = session.holds(
+                "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = ?::regclass", table.sql());
+        if (owns) {
             session.execute("ALTER TABLE " + table.sql() + " ADD IF NOT EXISTS opening text");
         }
+        return owns;
     }
 
     /**
@@ -76,8 +86,9 @@ final class History {
             forget(session);
         }
         session.each(
-                "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version, coalesce(opening, '') FROM "
-                        + ours() + " AND starts_with(part, " + literal(label) + ") ORDER BY loaded_at",
+                "SELECT bytes, checksum, part, file, stamp, rows, rejected, format_version, "
+                        + (hasOpenings ? "coalesce(opening, '')" : "''") + " FROM " + ours() + " AND starts_with(part, "
+                        + literal(label) + ") ORDER BY loaded_at",
                 row -> {
                     if (row.getInt(8) > FORMAT_VERSION) {
                         throw Failure.refused(
@@ -155,7 +166,7 @@ final class History {
         }
         // In a savepoint of its own, it is newer than rows that were written in others.
         session.defer(
-                "SAVEPOINT entry; INSERT INTO %s VALUES (%d::oid, %d, %s, %s, %s, %s, %d, %d, pg_catalog.clock_timestamp(), %s, %d, %s); RELEASE entry"
+                "SAVEPOINT entry; INSERT INTO %s VALUES (%d::oid, %d, %s, %s, %s, %s, %d, %d, pg_catalog.clock_timestamp(), %s, %s); RELEASE entry"
                         .formatted(
                                 table.sql(),
                                 target.oid(),
@@ -167,7 +178,6 @@ final class History {
                                 entry.rows,
                                 entry.rejected,
                                 STORAGE.formatted(target.oid()),
-                                FORMAT_VERSION,
-                                literal(entry.opening)));
+                                hasOpenings ? FORMAT_VERSION + ", " + literal(entry.opening) : "1"));
     }
 }

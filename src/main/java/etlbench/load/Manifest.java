@@ -62,7 +62,7 @@ final class Manifest implements Iterator<List<Contribution>>, AutoCloseable {
         stamp = input.stamp();
         List<Part> parts = setting.request().parts(input, file);
         partBytes = (double) input.size() / parts.size();
-        Content content = Content.of(input.name(), file);
+        Content content = Content.of(input.name(), file, Long.MAX_VALUE);
         List<Contribution> contributions = new ArrayList<>();
         for (List<Part> together :
                 parts.get(0).isFrame() ? parts.stream().map(List::of).toList() : List.of(parts)) {
@@ -79,9 +79,10 @@ final class Manifest implements Iterator<List<Contribution>>, AutoCloseable {
                 setting.tally().passed(partBytes * together.size());
                 continue;
             }
-            contributions.add(new Contribution(name, target, together, identity, history));
+            contributions.add(new Contribution(name, target, together, identity, history, file));
         }
-        contributions.sort(Comparator.comparingInt(contribution -> setting.targets().indexOf(contribution.target)));
+        contributions.sort(
+                Comparator.comparingInt(contribution -> setting.targets().indexOf(contribution.target)));
         return contributions;
     }
 

@@ -33,11 +33,11 @@ final class Opening {
         }
     }
 
-    /** @param other as {@link #toString} gave it; empty if it is not known, and so may be the same */
+    /** @param other as {@link #toString} gave it */
     boolean repeats(String other) {
         List<String> others = List.of(other.split(" "));
         long shared = others.stream().filter(hashes::contains).count();
-        return other.isEmpty() || (shared > 0 && 2 * shared >= Math.min(others.size(), hashes.size()));
+        return shared > 0 && 2 * shared >= Math.min(others.size(), hashes.size());
     }
 
     @Override

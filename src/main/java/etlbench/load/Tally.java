@@ -27,7 +27,11 @@ final class Tally {
         entries.put(
                 contribution.name,
                 new LoadSummary.Entry(
-                        contribution.name, contribution.target.name(), contribution.rows.get(), contribution.rejected.get(), false));
+                        contribution.name,
+                        contribution.target.name(),
+                        contribution.rows.get(),
+                        contribution.rejected.get(),
+                        false));
         contribution.notes.forEach(note -> note(contribution.name + ": " + note));
         if (contribution.blanks.get() > 0) {
             note(contribution.name + ": passed over " + Units.count(contribution.blanks.get(), "row")

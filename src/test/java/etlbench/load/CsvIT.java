@@ -67,6 +67,9 @@ class CsvIT {
                         "\uFEFF" + CLEAN.replace("\n", "\r\n"),
                         CLEAN.replace('\n', '\r'),
                         CLEAN.replace(',', ';'),
+                        CLEAN.replace(",", ", "),
+                        "\uFEFFSales, first quarter\n\n"
+                                + CLEAN.replace(",", "  | ").replace("\n", " \r\n"),
                         CLEAN.replace(',', '\t'),
                         "sep=;\n"
                                 + CLEAN.replace(',', ';')
@@ -97,6 +100,29 @@ class CsvIT {
                     "CREATE TABLE there" + index + " (id int2, \"UnitPrice\" float8, sold_on date, note varchar(1))");
             loading.into("there" + index, file);
             assertThat(loading.database.rows("there" + index)).as("%d", index).isEqualTo(ROWS);
+        }
+    }
+
+    @Test
+    void spacesAroundFieldsAreDataUnlessTheHeaderHasThemToo() throws IOException {
+        String records = "1, Ada  King, \"Paris, \"\"Left\"\",\n bank\" \n2, \" Bo \", \n3, 5\" nail, \"\"\n";
+        byte[] typed = ("id, name, \"city, part\"\n" + records.repeat(50_000)).getBytes(UTF_8);
+        assertThat(loading.into("t", loading.write("a.zip", zip(typed))).rows()).isEqualTo(150_000);
+        assertThat(loading.database.texts(
+                        "SELECT DISTINCT concat_ws('/', id, name, coalesce(city_part, 'NULL')) FROM t ORDER BY 1"))
+                .containsExactly("1/Ada  King/Paris, \"Left\",\n bank", "2/ Bo /NULL", "3/5\" nail/");
+
+        for (String header : List.of("id,name,city", "id, name,city", "\"id\",\" name\",\" city\"")) {
+            loading.overwrite().into("u", loading.write("b.csv", header + "\n1, Ada, Rome \n"));
+            assertThat(loading.database.rows("u")).containsExactly("(1,\" Ada\",\" Rome \")");
+        }
+    }
+
+    @Test
+    void aFirstRecordWithMissingNumbersIsNoRowOfUnits() {
+        for (String missing : List.of("NA", "n/a", "NULL", "-", "?", "\\N")) {
+            Path file = loading.write("a.csv", "name,age,size\nal," + missing + ",\nbo,1,2\ncy,3,4\ndi,5,6\n");
+            assertThat(loading.overwrite().into("t", file).rows()).as(missing).isEqualTo(4);
         }
     }
 

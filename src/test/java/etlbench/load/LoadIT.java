@@ -141,16 +141,38 @@ class LoadIT {
         assertThat(loading.into("t", file).rows()).isEqualTo(Math.max(0, reloaded));
     }
 
-    @Test
-    void aHistoryOfTheFirstFormatStillCounts() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHistoryOfTheFirstFormatStillCounts(boolean owner) {
         Path file = loading.write("a.csv", Loading.numbered(1, 10));
         loading.into("t", file);
         loading.database.execute(
                 "ALTER TABLE bench_load_history DROP opening; UPDATE bench_load_history SET format_version = 1");
+        if (!owner) {
+            String role = TestServer.target().role("nightly", "");
+            loading.database.execute("GRANT SELECT, INSERT, DELETE ON t, bench_load_history TO nightly");
+            loading = new Loading(loading.database.as(role), loading.folder);
+        }
 
         assertThat(loading.into("t", file, loading.write("b.csv", Loading.numbered(11, 12)))
                         .rows())
                 .isEqualTo(2);
+        loading.failing("t", loading.write("a.csv", Loading.numbered(1, 11))).contains("has grown");
+        loading.into("t", loading.write("a.csv", Loading.numbered(13, 30)));
+        assertThat(loading.count("t")).isEqualTo(30);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aFileThatBreaksOffInALongCopyLeavesOnlyTheFilesBeforeIt(int old) {
+        loading.database.execute("DROP INDEX t_note_idx; INSERT INTO t SELECT 999999, 'old' LIMIT " + old);
+        structure = loading.structure();
+        Path first = loading.write("a.csv", Loading.numbered(1, 80_000));
+        String second = Loading.numbered(80_001, 200_000);
+        loading.failing("t", first, loading.write("b.csv", second + "0,\"cut")).contains("never closed", "80,000 rows");
+        assertHolds(80_000 + old);
+        loading.into("t", first, loading.write("b.csv", second));
+        assertHolds(200_000 + old);
     }
 
     @Test

@@ -17,12 +17,18 @@ import java.util.stream.IntStream;
  * How a CSV file is laid out, as its first records show.
  *
  * @param names the header's, with {@code columnN} where it has none; empty for a file with no records
+ * @param headerOffset the byte at which the header starts, or else the records
  * @param dataOffset the byte at which the records start
  * @param title the records above the header
  * @param sample the first records below it
  */
 public record CsvLayout(
-        char delimiter, List<String> names, int dataOffset, List<String> title, List<List<String>> sample) {
+        char delimiter,
+        List<String> names,
+        int headerOffset,
+        int dataOffset,
+        List<String> title,
+        List<List<String>> sample) {
     private static final String DELIMITERS = ",\t;|";
     private static final Comparator<Reading> BEST_FIRST = Comparator.comparingLong(Reading::known)
             .thenComparingLong(Reading::fit)

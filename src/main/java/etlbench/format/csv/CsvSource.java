@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts CSV into batches of whole records. That is quick, and leaves the parsing to whichever thread takes a batch. */
 public final class CsvSource implements Source {
-    private final InputStream utf8;
+    private InputStream utf8;
     private final CsvOptions options;
     private final DoubleSupplier share;
     private final CsvLayout layout;
@@ -50,7 +50,8 @@ public final class CsvSource implements Source {
         // Most files are small, and a folder may hold thousands.
         fill(1 << 16);
         wholeRecords(options.delimiter() == null ? ',' : options.delimiter());
-        this.layout = CsvLayout.of(bytes, length, ended, options, expected);
+        CsvLayout written = CsvLayout.of(bytes, length, ended, options, expected);
+        this.layout = Padding.isIn(bytes, written) ? withoutPadding(written, expected) : written;
         if (Stream.concat(layout.title().stream(), layout.names().stream()).anyMatch(text -> text.contains("\0"))) {
             throw new IOException("it is not CSV, Parquet or HDF5. If it is text in UTF-16, pass --encoding");
         }
@@ -68,6 +69,15 @@ public final class CsvSource implements Source {
         this.quotesAll =
                 IntStream.range(start, firstEnd).filter(at -> bytes[at] == '"').count()
                         >= 2L * layout.names().size();
+    }
+
+    /** Reads again from the header on, since a quote after a space changes where fields and records end. */
+    private CsvLayout withoutPadding(CsvLayout written, Predicate<String> expected) throws IOException {
+        utf8 = new Padding(Arrays.copyOfRange(bytes, written.headerOffset(), length), utf8, written.delimiter());
+        length = written.headerOffset();
+        fill(bytes.length);
+        wholeRecords(written.delimiter());
+        return CsvLayout.of(bytes, length, ended, options, expected);
     }
 
     private static InputStream inUtf8(InputStream input, Charset encoding) throws IOException {
@@ -188,7 +198,8 @@ public final class CsvSource implements Source {
             notes.add("took " + Units.count(layout.title().size(), "line") + " above the header for a title: "
                     + layout.title().get(0));
         }
-        if (!layout.sample().isEmpty()
+        if (!(utf8 instanceof Padding)
+                && !layout.sample().isEmpty()
                 && layout.sample().stream()
                         .allMatch(row -> row.size() > 1 && row.get(1).startsWith(" "))) {
             notes.add(

@@ -11,7 +11,9 @@ import java.util.stream.IntStream;
 final class LabelRows {
     private static final Pattern TOTAL =
             Pattern.compile("(?i) *(grand |sub-?)?(totals?|sum|summe|gesamt|totaal|totale) ?:? *");
-    private static final Pattern BEYOND_NUMBERS = Pattern.compile("(?i)[-+]?(nan|inf|infinity)");
+    // What records hold in place of a number.
+    private static final Pattern NO_UNIT =
+            Pattern.compile("(?i) *([-+]?(nan|inf|infinity)|#?n/?a|null|none|nil|unknown|missing|\\\\N|[-?.]+) *");
     private static final int FEWEST_TO_COMPARE = 3;
 
     /** Only the user can tell, so it is a bad record until they have. */
@@ -79,7 +81,7 @@ final class LabelRows {
                 && aboveValues.stream()
                         .anyMatch(cell -> !cell.isBlank()
                                 && !cell.equals(options.nullText())
-                                && !BEYOND_NUMBERS.matcher(cell).matches());
+                                && !NO_UNIT.matcher(cell).matches());
     }
 
     /** The records before the last that holds something, if that has a word for a total and then only numbers. */

@@ -169,7 +169,7 @@ final class Reading {
 
     CsvLayout layout() {
         if (rows.isEmpty()) {
-            return new CsvLayout(delimiter, List.of(), 0, List.of(), List.of());
+            return new CsvLayout(delimiter, List.of(), 0, 0, List.of(), List.of());
         }
         Row first = rows.get(header);
         List<String> names = new ArrayList<>();
@@ -179,6 +179,7 @@ final class Reading {
         return new CsvLayout(
                 delimiter,
                 names,
+                first.start,
                 options.header() ? first.end : first.start,
                 rows.subList(0, header).stream()
                         .map(row -> new String(head, row.start, row.end - row.start, UTF_8).strip())

@@ -13,8 +13,8 @@ import java.util.zip.CRC32C;
  * bits, and take a tenth of the time that SHA-256 would.
  */
 public record Content(long bytes, String checksum) {
-
-    public static Content of(String name, Path file) {
+    /** Of the file's first {@code limit} bytes, or all if it has fewer. */
+    public static Content of(String name, Path file, long limit) {
         CRC32 first = new CRC32();
         CRC32C second = new CRC32C();
         // Outside the heap, the bytes are copied once less. But that memory is freed late, so small files do without.
@@ -22,7 +22,8 @@ public record Content(long bytes, String checksum) {
                 file.toFile().length() > 1 << 24 ? ByteBuffer.allocateDirect(1 << 18) : ByteBuffer.allocate(1 << 16);
         long bytes = 0;
         try (FileChannel channel = FileChannel.open(file)) {
-            while (channel.read(buffer.clear()) >= 0) {
+            while (bytes < limit
+                    && channel.read(buffer.clear().limit((int) Math.min(buffer.capacity(), limit - bytes))) >= 0) {
                 bytes += buffer.position();
                 first.update(buffer.flip());
                 second.update(buffer.rewind());

@@ -71,7 +71,7 @@ class SimpleRecordsTest {
         int records = new RecordBoundaries((byte) ',')
                 .scan(bytes, 0, bytes.length, true)
                 .records();
-        CsvLayout layout = new CsvLayout(',', Collections.nCopies(width, "name"), 0, List.of(), List.of());
+        CsvLayout layout = new CsvLayout(',', Collections.nCopies(width, "name"), 0, 0, List.of(), List.of());
         EncodedRows rows = new EncodedRows();
         rows.encode(
                 new CsvBatch(
