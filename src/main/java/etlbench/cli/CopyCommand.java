@@ -124,7 +124,7 @@ final class CopyCommand implements Callable<Integer> {
                 .orElseThrow(
                         () -> Failure.refused(
                                 "--spark needs Apache Spark, which is no part of bench. Get it (160 MB) with: bench build-all --only spark_copy"))
-                .open(master);
+                .open(master, Terminal.STDERR);
     }
 
     private static void announce(Plan plan, Endpoint target) {

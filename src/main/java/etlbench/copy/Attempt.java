@@ -71,7 +71,7 @@ final class Attempt implements AutoCloseable {
         progress.status("Planning: locking the source's tables");
         // The holder of the snapshot has every lock that a worker has.
         closers.push(new BlockingWatch(
-                source.endpoint(), Side.SOURCE, List.of(source.facts().process()), progress)::close);
+                source.endpoint(), Side.SOURCE, "ARRAY[" + source.facts().process() + "]", progress)::close);
         return Scope.lock(source, request.selection());
     }
 
@@ -90,7 +90,9 @@ final class Attempt implements AutoCloseable {
                     writer.flush();
                 },
                 () -> {});
-        closers.push(new BlockingWatch(control.endpoint(), Side.TARGET, writers, progress)::close);
+        // A fleet's sessions come and go.
+        String ours = "ARRAY" + writers + (fleet.isPresent() ? " || " + ledger.writers() : "");
+        closers.push(new BlockingWatch(control.endpoint(), Side.TARGET, ours, progress)::close);
     }
 
     private Splitter splitter(Survey survey, int jobs) {

@@ -6,7 +6,6 @@ import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.progress.Progress;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -25,10 +24,10 @@ final class BlockingWatch implements AutoCloseable {
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    /** @param ours the processes of the copy's sessions on that side */
-    BlockingWatch(Endpoint endpoint, Side side, List<Integer> ours, Progress progress) {
-        Thread thread = new Thread(
-                () -> watch(endpoint, side, WAITS.formatted("ARRAY" + ours, side), progress), "blocking watch");
+    /** @param ours an SQL array of the processes of the copy's sessions on that side */
+    BlockingWatch(Endpoint endpoint, Side side, String ours, Progress progress) {
+        Thread thread =
+                new Thread(() -> watch(endpoint, side, WAITS.formatted(ours, side), progress), "blocking watch");
         thread.setDaemon(true);
         thread.start();
     }

@@ -24,6 +24,15 @@ record Dispatcher(Fleet fleet, CopyRequest request, Crew crew, Ledger ledger, Ga
     /** An empty shipment shows whether the fleet's machines reach the same two servers. */
     @Override
     public void check() {
+        // The source was asked before the driver's own workers connected, and the target afterwards.
+        long free = Math.min(
+                crew.holder().facts().freeConnections() - crew.members().size(),
+                crew.target().facts().freeConnections());
+        if (request.jobs().orElse(0) > free) {
+            throw Failure.refused(
+                    "With --spark, each job takes two connections to each server, and there is no room for that. Pass --jobs "
+                            + Math.max(1, (free + crew.members().size()) / 2 - 1) + " or fewer.");
+        }
         progress.status("Waiting for an executor");
         inviting(1, passage -> {
             if (fleet.run("Connecting to both servers", new Shipment(passage, List.of()))
@@ -38,10 +47,8 @@ record Dispatcher(Fleet fleet, CopyRequest request, Crew crew, Ledger ledger, Ga
 
     @Override
     public void carry(List<Bundle> bundles) {
-        int atOnce = request.jobs()
-                .orElseGet(() -> Math.min(
-                        fleet.capacity().orElse(Integer.MAX_VALUE),
-                        Crew.connectionShare(crew.holder(), crew.target())));
+        int atOnce = request.jobs().orElseGet(this::defaultAtOnce);
+        progress.status("Copying: the first shipments are under way");
         List<Shipment> blocked = new CopyOnWriteArrayList<>();
         inviting(
                 atOnce,
@@ -53,6 +60,12 @@ record Dispatcher(Fleet fleet, CopyRequest request, Crew crew, Ledger ledger, Ga
         for (Shipment shipment : blocked) {
             count(shipment, shipment.send(crew.holder(), crew.target(), new Shipment.Delivered()));
         }
+    }
+
+    private int defaultAtOnce() {
+        int share = Crew.connectionShare(crew.holder(), crew.target());
+        // Shipments that wait make a fleet grow, but their shares of a rate would go unused.
+        return fleet.mayGrow() && request.bytesPerSecond().isEmpty() ? share : Math.min(share, fleet.slots());
     }
 
     /** Opens the way for so many shipments at a time. A lost session of our own is the cause of whatever they saw. */

@@ -1,7 +1,7 @@
 package etlbench.copy;
 
+import etlbench.progress.Progress;
 import java.io.Serializable;
-import java.util.OptionalInt;
 
 /**
  * Other machines that move a copy's rows from server to server, such as the executors of a Spark cluster. A fleet only
@@ -11,7 +11,7 @@ public interface Fleet extends AutoCloseable {
     /** Found by {@link java.util.ServiceLoader}, so that the engine needs none of a fleet's libraries. */
     interface Provider {
         /** Returns at once. A fleet that cannot be reached says so when it is first used. */
-        Fleet open(String address);
+        Fleet open(String address, Progress progress);
     }
 
     /** Work for another machine. It holds passwords, so it may be sent but never stored or shown. */
@@ -19,8 +19,11 @@ public interface Fleet extends AutoCloseable {
         T run();
     }
 
-    /** The most errands that it will ever run at once, if it can tell. */
-    OptionalInt capacity();
+    /** How many errands it can run at once, as it is now. */
+    int slots();
+
+    /** Whether more machines may join it. */
+    boolean mayGrow();
 
     /**
      * Waits for an errand's result. The errand may be run more than once, also at the same time. Any thread may call this.

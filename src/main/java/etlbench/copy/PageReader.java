@@ -34,6 +34,11 @@ record PageReader(RawPages pages) implements RangeReader {
     }
 
     @Override
+    public RangeReader forRoute(Route route) {
+        return obstacle(route).isPresent() ? SQL : new PageReader(pages.only(route.source()));
+    }
+
+    @Override
     public long read(Session source, PageRange range, CopyWriter writer) {
         Route route = range.route();
         // The heap was measured after the snapshot was taken, so later pages hold none of its rows.

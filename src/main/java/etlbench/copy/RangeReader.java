@@ -16,6 +16,11 @@ interface RangeReader extends Serializable {
     /** Returns how many of the rows came from raw pages. It is for routes that have no {@link #obstacle}. */
     long read(Session source, PageRange range, CopyWriter writer);
 
+    /** The reader for one route's ranges. It knows of no other table, since it may travel with each of them. */
+    default RangeReader forRoute(Route route) {
+        return this;
+    }
+
     /** Why this reader leaves all of a table to SQL, if it does. */
     default Optional<String> obstacle(Route route) {
         return Optional.empty();

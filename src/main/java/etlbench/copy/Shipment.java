@@ -40,6 +40,7 @@ record Shipment(Passage passage, List<Bundle> bundles) implements Fleet.Errand<S
 
     /** Everything is in the target, through this delivery or others. */
     static final class Delivered implements Receipt {
+        long pieces;
         long rows;
         long decodedRows;
         long bytes;
@@ -61,7 +62,7 @@ record Shipment(Passage passage, List<Bundle> bundles) implements Fleet.Errand<S
 
     @Override
     public Receipt run() {
-        long mostRows = 0;
+        long mostPieces = 0;
         int triesInVain = 0;
         while (true) {
             Delivered delivered = new Delivered();
@@ -72,8 +73,8 @@ record Shipment(Passage passage, List<Bundle> bundles) implements Fleet.Errand<S
                 reader.join(passage.snapshot());
                 return reader.lock(tables()) ? send(source, target, delivered) : new Blocked();
             } catch (Failure e) {
-                triesInVain = delivered.rows > mostRows ? 0 : triesInVain + 1;
-                mostRows = Math.max(mostRows, delivered.rows);
+                triesInVain = delivered.pieces > mostPieces ? 0 : triesInVain + 1;
+                mostPieces = Math.max(mostPieces, delivered.pieces);
                 // A duplicate may only mean that another delivery got there first, which the next try will see.
                 boolean hopeful =
                         e instanceof DatabaseFailure failure && (failure.isTransient() || failure.isDuplicate());
@@ -93,6 +94,7 @@ record Shipment(Passage passage, List<Bundle> bundles) implements Fleet.Errand<S
             if (!unsent.isEmpty()) {
                 Gauge gauge = new Gauge(Progress.SILENT, rate == null ? OptionalLong.empty() : OptionalLong.of(rate));
                 new Bundle(unsent, bundle.ledger(), bundle.resumed()).send(source, target, gauge);
+                delivered.pieces += unsent.size();
                 delivered.rows += gauge.rows();
                 delivered.decodedRows += gauge.decodedRows();
                 delivered.bytes += gauge.bytes();
@@ -113,6 +115,7 @@ record Shipment(Passage passage, List<Bundle> bundles) implements Fleet.Errand<S
             if (entry.isEmpty()) {
                 return rest;
             }
+            delivered.pieces++;
             delivered.rows += entry.get().rows();
             rest = rest.get().after(entry.get().piece());
         }

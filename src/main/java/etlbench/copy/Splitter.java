@@ -40,7 +40,7 @@ record Splitter(Session source, long rangeBytes, boolean preferKeys, RangeReader
                     .add(piece);
         }
         Function<String, List<Piece>> take = origin -> requireNonNullElse(byOrigin.remove(origin), List.of());
-        RangeReader able = reader.obstacle(route).isPresent() ? RangeReader.SQL : reader;
+        RangeReader able = reader.forRoute(route);
         List<Range> ranges = new ArrayList<>();
         for (Table.Heap heap : route.source().heaps()) {
             String key = preferKeys ? KeyWalk.usableKey(source, heap).orElse(null) : null;

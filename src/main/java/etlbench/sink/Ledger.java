@@ -88,6 +88,11 @@ public record Ledger(String job, String schema) implements Serializable {
         session.execute("SELECT pg_advisory_lock_shared(" + writersKey() + ")");
     }
 
+    /** An SQL array of the processes of the enlisted writers. */
+    public String writers() {
+        return "ARRAY(SELECT pid " + holders(writersKey()) + ")";
+    }
+
     /** Ends the sessions that hold an advisory lock, and waits until they are gone. */
     static void endSessions(Session session, long key) {
         session.execute("SELECT pg_terminate_backend(pid) " + holders(key) + "; SELECT pg_advisory_lock(" + key

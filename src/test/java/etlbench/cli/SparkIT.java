@@ -139,14 +139,16 @@ class SparkIT {
                 build.resolve("engine/*.jar").toString(),
                 build.resolve("bench-spark.jar").toString(),
                 "--jobs",
-                "1");
+                "1",
+                "--max-rate",
+                "3m");
         submit.environment().putAll(new Endpoints(source.endpoint(), target.endpoint()).variables());
         int exitCode = submit.start().waitFor();
 
         String output = Files.readString(clusterFolder.resolve("submit.log"));
         assertThat(exitCode).as(output).isZero();
         assertThat(output)
-                .contains("An earlier copy stopped", "as speculatable", "Verified")
+                .contains("An earlier copy stopped", "Starting task 0.1", "Verified")
                 .doesNotContain("p@ss", "p%40ss");
         assertEachRowArrivedOnce();
     }

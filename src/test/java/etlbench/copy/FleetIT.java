@@ -53,6 +53,23 @@ class FleetIT {
     }
 
     @Test
+    void aDeliveryThatLosesTheRaceForManyEmptyRangesDoesNotGiveUp() {
+        Migration migration = migration().tables("t").where("id = 4000");
+        migration.fleet = Optional.of(new ThreadFleet(3));
+        migration.jobs = 1;
+
+        assertThat(migration.run().rowsSent()).isEqualTo(1);
+    }
+
+    @Test
+    void moreJobsThanTheServersHaveRoomForAreRefused() {
+        Migration migration = migration();
+        migration.jobs = (int) migration.target.number("SHOW max_connections") * 6 / 10;
+
+        migration.isRefused("Pass --jobs");
+    }
+
+    @Test
     void aTableThatIsEmptiedToBeFrozenSurvivesItsSecondDelivery() {
         Assume.dumpPrograms();
         Migration migration = new Migration().onSource(TABLE + ";" + ROWS.replace("4000", "12000"));
@@ -117,12 +134,13 @@ class FleetIT {
     @Test
     void executorsThatCannotConnectAreFoundBeforeAnythingIsChanged() {
         Migration migration = migration();
-        String role = TestServer.target().role("few_connections", "CONNECTION LIMIT 3");
+        String role = TestServer.target().role("shut_out", "");
+fleet.beforeEach = () -> TestServer.target().admin().execute("ALTER ROLE " + role + " NOLOGIN");
         migration.onTarget("ALTER TABLE t OWNER TO " + role + "; GRANT CREATE ON DATABASE "
                 + migration.target.endpoint().database() + " TO " + role);
         migration.target = migration.target.as(role);
 
-        migration.isRefused("An executor cannot join the copy", "too many connections");
+        migration.isRefused("An executor cannot join the copy", "not permitted to log in");
     }
 
     @Test

@@ -9,7 +9,6 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -18,7 +17,9 @@ final class ThreadFleet implements Fleet {
     /** Each errand as it was sent. */
     final List<byte[]> sent = new CopyOnWriteArrayList<>();
 
-    private final int copies;
+    Runnable beforeEach = () -> {};
+
+private final int copies;
 
     /** @param copies how many times each errand runs at once. The last to end gives the result. */
     ThreadFleet(int copies) {
@@ -26,13 +27,19 @@ final class ThreadFleet implements Fleet {
     }
 
     @Override
-    public OptionalInt capacity() {
-        return OptionalInt.empty();
+    public int slots() {
+        return 2;
+    }
+
+    @Override
+    public boolean mayGrow() {
+        return true;
     }
 
     @Override
     public <T extends Serializable> T run(String title, Errand<T> errand) {
-        byte[] bytes = pack(errand);
+        beforeEach.run();
+byte[] bytes = pack(errand);
         sent.add(bytes);
         AtomicReference<byte[]> result = new AtomicReference<>();
         Threads.run(

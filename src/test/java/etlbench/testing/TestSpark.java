@@ -29,10 +29,13 @@ public final class TestSpark implements AutoCloseable {
         Files.createSymbolicLink(folder.resolve("home/jars"), build.resolve("spark/jars"));
         start("master", "org.apache.spark.deploy.master.Master", "--port", port, "--webui-port", "0");
         Await.until("the master is up", () -> logs().contains("ALIVE"));
-        for (String name : List.of("worker1", "worker2")) {
+        // Spark speculates only on another host, which it tells by the name.
+        for (String name : List.of("127.0.0.1", "localhost")) {
             start(
                     name,
                     "org.apache.spark.deploy.worker.Worker",
+                    "--host",
+                    name,
                     "--cores",
                     "1",
                     "--memory",

@@ -75,6 +75,19 @@ public final class RawPages implements Serializable {
                 source.first(SERVER_OBSTACLE, row -> row.getString(1)).orElse(null);
     }
 
+    private RawPages(RawPages all, Table table) {
+        this.fetcher = all.fetcher;
+        this.serverObstacle = all.serverObstacle;
+        for (Table.Heap heap : table.heaps()) {
+            heaps.put(heap.oid(), requireNonNull(all.heaps.get(heap.oid())));
+        }
+    }
+
+    /** The same for one table that has no {@link #obstacle}. */
+    public RawPages only(Table table) {
+        return new RawPages(this, table);
+    }
+
     /** What keeps this role from fetching pages, and how to mend that. */
     public static Optional<String> lack(Session source) {
         return lack(fetchers(source));

@@ -3,6 +3,7 @@ package etlbench.spark;
 import etlbench.copy.Fleet;
 import etlbench.method.Job;
 import etlbench.method.builtin.CopyParallel;
+import etlbench.progress.Progress;
 import java.util.Optional;
 
 /** The benchmark's method: {@code copy_parallel} with the master that the other Spark methods have. */
@@ -11,7 +12,7 @@ public final class SparkCopy extends CopyParallel {
 
     @Override
     public void run(Job job) {
-        try (Fleet fleet = new SparkFleet(MASTER)) {
+        try (Fleet fleet = new SparkFleet(MASTER, Progress.SILENT)) {
             run(job, Optional.of(fleet));
         }
     }

@@ -4,14 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import etlbench.copy.Fleet;
 import etlbench.failure.Failure;
+import etlbench.progress.Progress;
+import etlbench.progress.Units;
 import java.io.Serializable;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.package$;
@@ -24,12 +27,19 @@ final class SparkFleet implements Fleet {
     // Left alone, Spark takes three minutes to give up on a standalone master. Other managers have queues to wait in.
     private static final long STANDALONE_PATIENCE_SECONDS = 30;
 
+    // A copy that waits keeps its snapshot and its locks. By default this is ten minutes.
+    private static final int NETWORK_TIMEOUTS_WITHOUT_EXECUTORS = 5;
+    private static final long LOOK_SECONDS = 5;
+
     private final String master;
+    private final Progress progress;
+    private final AtomicBoolean toldOfWait = new AtomicBoolean();
     private final FutureTask<JavaSparkContext> starting;
 
     /** Spark starts while the copy plans. */
-    SparkFleet(String master) {
+    SparkFleet(String master, Progress progress) {
         this.master = master;
+        this.progress = progress;
         this.starting = new FutureTask<>(() -> new JavaSparkContext(Settings.of(master)));
         Thread thread = new Thread(starting, "starting Spark");
         thread.setDaemon(true);
@@ -37,8 +47,13 @@ final class SparkFleet implements Fleet {
     }
 
     @Override
-    public OptionalInt capacity() {
-        return context().isLocal() ? OptionalInt.of(context().defaultParallelism()) : OptionalInt.empty();
+    public int slots() {
+        return context().defaultParallelism();
+    }
+
+    @Override
+    public boolean mayGrow() {
+        return !context().isLocal();
     }
 
     @Override
@@ -47,14 +62,47 @@ final class SparkFleet implements Fleet {
         context.setJobDescription(title);
         try {
             // A partition's data goes straight to its executor. A closure would be broadcast, and might reach a disk.
-            return context.parallelize(List.of(errand), 1)
-                    .map(new Running<T>())
-                    .collect()
+            return await(context.parallelize(List.of(errand), 1)
+                            .map(new Running<T>())
+                            .collectAsync())
                     .get(0);
-        } catch (Exception e) {
-            // Scala throws checked exceptions undeclared.
-            throw Failure.failed("Spark at " + master + " gave up: " + firstLine(e), e);
+        } catch (ExecutionException e) {
+            throw gaveUp(requireNonNull(e.getCause()));
+        } catch (IllegalStateException e) {
+// Spark has stopped, or the job was cancelled.
+            throw gaveUp(e);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted(e);
         }
+    }
+
+    /** Spark itself would wait for ever, and in silence, for an executor to come back. */
+    private <T> T await(Future<T> job) throws ExecutionException, InterruptedException {
+        long patience = NETWORK_TIMEOUTS_WITHOUT_EXECUTORS
+                * context().getConf().getTimeAsSeconds("spark.network.timeout", "120s");
+        for (long alone = 0; alone < patience; alone = hasExecutors() ? 0 : alone + LOOK_SECONDS) {
+            if (alone > 2 * LOOK_SECONDS && !toldOfWait.getAndSet(true)) {
+                progress.note("Spark has no executor for the copy. Waiting up to " + Units.seconds((double) patience)
+                        + " for one.");
+            }
+            try {
+                return job.get(LOOK_SECONDS, TimeUnit.SECONDS);
+            } catch (TimeoutException stillRunning) {
+                // Look at the executors, and wait again.
+            }
+        }
+        job.cancel(true);
+        throw Failure.failed("Spark at " + master
+                + " has no executor for the copy. Check its workers, and their free cores and memory.");
+    }
+
+    /** The driver is in the list too. */
+    private boolean hasExecutors() {
+        return !mayGrow() || context().sc().statusTracker().getExecutorInfos().length > 1;
+    }
+
+    private Failure gaveUp(Throwable cause) {
+        return Failure.failed("Spark at " + master + " gave up: " + firstLine(cause), cause);
     }
 
     @Override
@@ -69,9 +117,11 @@ final class SparkFleet implements Fleet {
     @Override
     public void close() {
         try {
-            context().close();
-        } catch (Failure | CancellationException neverStarted) {
+            starting.get(LOOK_SECONDS, TimeUnit.SECONDS).close();
+        } catch (ExecutionException | TimeoutException | CancellationException neverStarted) {
             // Whoever needed it has said so.
+        } catch (InterruptedException e) {
+            throw Failure.interrupted(e);
         }
     }
 
