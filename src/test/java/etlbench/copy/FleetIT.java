@@ -135,7 +135,7 @@ class FleetIT {
     void executorsThatCannotConnectAreFoundBeforeAnythingIsChanged() {
         Migration migration = migration();
         String role = TestServer.target().role("shut_out", "");
-fleet.beforeEach = () -> TestServer.target().admin().execute("ALTER ROLE " + role + " NOLOGIN");
+        fleet.beforeEach = () -> TestServer.target().admin().execute("ALTER ROLE " + role + " NOLOGIN");
         migration.onTarget("ALTER TABLE t OWNER TO " + role + "; GRANT CREATE ON DATABASE "
                 + migration.target.endpoint().database() + " TO " + role);
         migration.target = migration.target.as(role);

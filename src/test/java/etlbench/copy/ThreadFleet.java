@@ -19,7 +19,7 @@ final class ThreadFleet implements Fleet {
 
     Runnable beforeEach = () -> {};
 
-private final int copies;
+    private final int copies;
 
     /** @param copies how many times each errand runs at once. The last to end gives the result. */
     ThreadFleet(int copies) {
@@ -39,7 +39,7 @@ private final int copies;
     @Override
     public <T extends Serializable> T run(String title, Errand<T> errand) {
         beforeEach.run();
-byte[] bytes = pack(errand);
+        byte[] bytes = pack(errand);
         sent.add(bytes);
         AtomicReference<byte[]> result = new AtomicReference<>();
         Threads.run(

@@ -69,7 +69,7 @@ final class SparkFleet implements Fleet {
         } catch (ExecutionException e) {
             throw gaveUp(requireNonNull(e.getCause()));
         } catch (IllegalStateException e) {
-// Spark has stopped, or the job was cancelled.
+            // Spark has stopped, or the job was cancelled.
             throw gaveUp(e);
         } catch (InterruptedException e) {
             throw Failure.interrupted(e);
