@@ -25,7 +25,8 @@ import picocli.CommandLine.Option;
                 "Copy tables, schemas or a whole database, and prove the result. After a kill, the same command continues.",
         footer = {
             "  bench copy --source postgresql://reader@old/shop --target postgresql://owner@new/shop",
-            "  bench copy --table orders --sync"
+            "  bench copy --table orders --sync",
+            "  bench copy --spark spark://master:7077 --jobs 32"
         })
 final class CopyCommand implements Callable<Integer> {
     @Mixin
@@ -75,7 +76,7 @@ final class CopyCommand implements Callable<Integer> {
     @Option(
             names = "--spark",
             paramLabel = "MASTER",
-            description = "Let the executors of this Spark cluster move the rows, such as spark://host:7077.")
+            description = "Let the executors of this Spark cluster move the rows.")
     private @Nullable String spark;
 
     @Override

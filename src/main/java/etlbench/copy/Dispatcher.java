@@ -34,15 +34,22 @@ record Dispatcher(Fleet fleet, CopyRequest request, Crew crew, Ledger ledger, Ga
                             + Math.max(1, (free + crew.members().size()) / 2 - 1) + " or fewer.");
         }
         progress.status("Waiting for an executor");
-        inviting(1, passage -> {
-            if (fleet.run("Connecting to both servers", new Shipment(passage, List.of()))
-                    instanceof Shipment.Failed failed) {
-                throw Failure.refused(
-                        "An executor cannot join the copy. " + failed.failure().getMessage()
-                                + "\nHost names and certificate files must mean the same on every executor as they do here.",
-                        failed.failure());
-            }
-        });
+        inviting(1, this::probe);
+    }
+
+    private void probe(Shipment.Passage passage) {
+        Shipment.Receipt receipt;
+        try {
+            receipt = fleet.run("Connecting to both servers", new Shipment(passage, List.of()));
+        } catch (Failure e) {
+            throw Failure.refused(e.getMessage(), e);
+        }
+        if (receipt instanceof Shipment.Failed failed) {
+            throw Failure.refused(
+                    "An executor cannot join the copy. " + failed.failure().getMessage()
+                            + "\nHost names and certificate files must mean the same on every executor as they do here.",
+                    failed.failure());
+        }
     }
 
     @Override
@@ -115,7 +122,7 @@ record Dispatcher(Fleet fleet, CopyRequest request, Crew crew, Ledger ledger, Ga
                 Bundle bundle = next.next();
                 packed.add(bundle);
                 left -= bundle.bytes();
-            } while (next.hasNext() && left > leave);
+            } while (next.hasNext() && left >= leave);
             shipments.add(new Shipment(passage, packed));
         }
         return shipments;

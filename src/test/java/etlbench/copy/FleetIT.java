@@ -3,6 +3,7 @@ package etlbench.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import etlbench.failure.Failure;
 import etlbench.testing.Assume;
 import etlbench.testing.Await;
 import etlbench.testing.TestServer;
@@ -141,6 +142,15 @@ class FleetIT {
         migration.target = migration.target.as(role);
 
         migration.isRefused("An executor cannot join the copy", "not permitted to log in");
+    }
+
+    @Test
+    void aFleetThatCannotRunAnythingIsARefusal() {
+        fleet.beforeEach = () -> {
+            throw Failure.failed("No executor.");
+        };
+
+        migration().isRefused("No executor.");
     }
 
     @Test
