@@ -18,7 +18,7 @@ final class Cells implements RowSink {
     private final int width;
     private final int[] columnOfWanted;
 
-    /** The records as they were, and after them any value that had to be unquoted or beyondAscii. */
+    /** The records as they were, and after them any value that had to be unquoted or decoded. */
     byte[] bytes = {};
 
     int[] offsets = {};
