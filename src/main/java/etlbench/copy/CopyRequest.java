@@ -30,7 +30,23 @@ public record CopyRequest(
     public enum Mode {
         REFUSE,
         SYNC,
-        OVERWRITE
+        OVERWRITE,
+        /** As {@link #OVERWRITE}, and the selection also ends with the source's definitions and no others. */
+        MIRROR,
+        /** As {@link #MIRROR}, but rows go by difference. */
+        MIRROR_SYNC;
+
+        public boolean syncs() {
+            return this == SYNC || this == MIRROR_SYNC;
+        }
+
+        public boolean overwrites() {
+            return this == OVERWRITE || this == MIRROR;
+        }
+
+        public boolean mirrors() {
+            return this == MIRROR || this == MIRROR_SYNC;
+        }
     }
 
     /** How rows are taken out of the source. */
