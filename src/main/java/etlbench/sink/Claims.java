@@ -18,6 +18,9 @@ import java.util.Map;
 
 /** The target tables that a job has taken on. No other job may take them until it ends. */
 public record Claims(Ledger ledger) {
+    // Under this prefix and a table's name, the ledger's pieces list the transactions of that table's earlier repairs.
+    private static final String REPAIRS = "repairs of ";
+
     /**
      * @param definition a fingerprint of the source table as it was when the job began
      * @param filled whether every row in it is the job's own, so that the job may empty it
@@ -88,11 +91,31 @@ public record Claims(Ledger ledger) {
         });
     }
 
-    /** Records, in the repair's own transaction, that a table now has this many rows. */
+    /**
+     * Records that a repair has left a table with this many rows. Call it in the transaction that wrote them, and under
+     * the same savepoint: the claim's row then bears the same transaction ID as they do.
+     */
     public void repaired(Session session, TableName table, long rows) {
         session.execute("""
+                INSERT INTO %1$s.piece (relation, origin, start, "end", rows)
+                SELECT %4$s, '', xmin::text, '', 0 FROM %1$s.claim WHERE relation = %3$s ON CONFLICT DO NOTHING;
                 UPDATE %1$s.claim SET repaired_rows = %2$d - (SELECT coalesce(sum(rows), 0) FROM %1$s.piece WHERE relation = %3$s)
-                WHERE relation = %3$s""".formatted(ledger.schema(), rows, literal(table.sql())));
+                WHERE relation = %3$s""".formatted(ledger.schema(), rows, literal(table.sql()), literal(REPAIRS + table.sql())));
+    }
+
+    /**
+     * How many of a table's rows someone else has inserted or updated. A row bears the ID of the transaction that wrote
+     * it, and each of the job's transactions has left its ID in the ledger.
+     */
+    public long foreignRows(Session session, Table table) {
+        String name = table.name().sql();
+        return session.number("""
+                SELECT count(*) FROM %2$s t WHERE NOT EXISTS (
+                    SELECT FROM (
+                        SELECT xmin FROM %1$s.piece WHERE relation = %3$s
+                        UNION ALL SELECT xmin FROM %1$s.claim WHERE relation = %3$s AND filled
+                        UNION ALL SELECT start::xid FROM %1$s.piece WHERE relation = %4$s) ours(id)
+                    WHERE ours.id = t.xmin)""".formatted(ledger.schema(), table.from(), literal(name), literal(REPAIRS + name)));
     }
 
     private static String names(Collection<TableName> tables) {
