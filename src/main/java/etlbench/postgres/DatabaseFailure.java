@@ -50,6 +50,26 @@ public final class DatabaseFailure extends Failure {
         }
     }
 
+    /** The same failure with the key of the row that broke a foreign or unique key. No other value is quoted. */
+    public DatabaseFailure withKey() {
+        for (Throwable cause = getCause(); cause != null; cause = cause.getCause()) {
+            ServerErrorMessage server = cause instanceof PSQLException error ? error.getServerErrorMessage() : null;
+            if (server != null && server.getDetail() != null && (isDuplicate() || breaksForeignKey())) {
+                return new DatabaseFailure(category(), getMessage() + ". " + server.getDetail(), state, this);
+            }
+        }
+        return this;
+    }
+
+    public boolean breaksForeignKey() {
+        return is("23503") || is("23001");
+    }
+
+    /** Whether a statement gave up waiting for a lock, or lost a deadlock. */
+    public boolean isLockConflict() {
+        return is("55P03") || is("40P01");
+    }
+
     /** Whether a row met another in a unique index or an exclusion constraint. */
     public boolean isDuplicate() {
         return is("23505") || is("23P01");

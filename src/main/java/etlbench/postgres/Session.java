@@ -225,6 +225,12 @@ public final class Session implements AutoCloseable {
                 .orElse(null);
     }
 
+    /** The same in binary, as the server's messages: a row in each, the header before the first, and the trailer last. */
+    public Supplier<byte @Nullable []> messages(String query) {
+        CopyOut copy = copyOut("COPY (" + query + ") TO STDOUT (FORMAT binary)");
+        return () -> call(() -> Optional.ofNullable(copy.readFromCopy())).orElse(null);
+    }
+
     /** Does the work whole or not at all. Inside a transaction, a failure leaves that transaction usable. */
     public <T> T attempt(Supplier<T> work) {
         return enclose("", work, true);
@@ -270,7 +276,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    private boolean isInTransaction() {
+    boolean isInTransaction() {
         return depth > 0 || state() != TransactionState.IDLE;
     }
 
