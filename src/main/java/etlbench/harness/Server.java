@@ -109,9 +109,11 @@ final class Server implements AutoCloseable {
     Results.Server describe() {
         return ask(session -> {
             Map<String, String> settings = new LinkedHashMap<>();
-            // A managed server may lack a setting, or hide it.
+            // A managed server may lack a setting, or hide it. Our sessions raise synchronous_commit, and a plugin's do
+            // not.
             session.each(
-                    "SELECT name, current_setting(name) FROM unnest(" + Sql.texts(REPORTED_SETTINGS)
+                    "SELECT name, CASE name WHEN 'synchronous_commit' THEN reset_val ELSE current_setting(name) END FROM unnest("
+                            + Sql.texts(REPORTED_SETTINGS)
                             + ") WITH ORDINALITY wanted(name, place) JOIN pg_settings USING (name) ORDER BY place",
                     row -> settings.put(row.getString(1), row.getString(2)));
             return new Results.Server(endpoint.toString(), session.text("SHOW server_version"), settings);

@@ -40,6 +40,11 @@ final class SessionSettings {
             // Compiling takes longer than our catalog queries run.
             new Setting("jit", "off", 12));
 
+    // Exit code 0 must survive a crash. Every other value waits for the disk already, and some for a standby too.
+    // A job's own SQL may write to its source, so this is for both sides.
+    private static final String DURABLE_COMMITS =
+            "SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off';";
+
     private SessionSettings() {}
 
     static String statements(Side side, int serverVersion) {
@@ -53,6 +58,6 @@ final class SessionSettings {
                         .append(';');
             }
         }
-        return sql + "SET default_transaction_read_only = " + (side == Side.SOURCE ? "on" : "off");
+        return sql + DURABLE_COMMITS + "SET default_transaction_read_only = " + (side == Side.SOURCE ? "on" : "off");
     }
 }

@@ -185,9 +185,6 @@ public record Ledger(String job, String schema) implements Serializable {
 
     /** Ends the job. This commit waits for the disk, which makes every earlier one durable too. */
     public void drop(Session session) {
-        session.soon(
-                "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
-                row -> true);
         session.defer("DROP SCHEMA " + schema + " CASCADE");
     }
 }
