@@ -108,14 +108,13 @@ public record Claims(Ledger ledger) {
      * it, and each of the job's transactions has left its ID in the ledger.
      */
     public long foreignRows(Session session, Table table) {
-        String name = table.name().sql();
         return session.number("""
                 SELECT count(*) FROM %2$s t WHERE NOT EXISTS (
                     SELECT FROM (
-                        SELECT xmin FROM %1$s.piece WHERE relation = %3$s
-                        UNION ALL SELECT xmin FROM %1$s.claim WHERE relation = %3$s AND filled
-                        UNION ALL SELECT start::xid FROM %1$s.piece WHERE relation = %4$s) ours(id)
-                    WHERE ours.id = t.xmin)""".formatted(ledger.schema(), table.from(), literal(name), literal(REPAIRS + name)));
+                        SELECT xmin FROM %1$s.piece
+                        UNION ALL SELECT xmin FROM %1$s.claim WHERE filled
+                        UNION ALL SELECT start::xid FROM %1$s.piece WHERE starts_with(relation, %3$s)) ours(id)
+                    WHERE ours.id = t.xmin)""".formatted(ledger.schema(), table.from(), literal(REPAIRS)));
     }
 
     private static String names(Collection<TableName> tables) {

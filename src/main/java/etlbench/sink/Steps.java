@@ -104,9 +104,19 @@ public record Steps(Ledger ledger) {
                 });
     }
 
-    /** Lets every step fail with a note, for a job that must end whatever has become of its tables. */
-    public void tolerateFailures(Session session) {
-        session.execute("UPDATE " + ledger.schema() + ".step SET fallback = '' WHERE fallback IS NULL");
+    /** Does a step without its fallback, inside the session's transaction. Returns a line if someone else has done it. */
+    public List<String> runStrictly(Session session, Owed owed) {
+        Step step = owed.step();
+        session.defer(Session.USERS_SEARCH_PATH);
+        List<String> notes = perform(session, new Step(step.phase(), step.subject(), step.sql())).stream()
+                .toList();
+        session.defer("SET LOCAL search_path = pg_catalog; " + removal(owed));
+        return notes;
+    }
+
+    /** The statement that takes a step off the list. */
+    public String removal(Owed owed) {
+        return "DELETE FROM " + ledger.schema() + ".step WHERE number = " + owed.number();
     }
 
     private void run(Session session, List<Owed> batch) {
