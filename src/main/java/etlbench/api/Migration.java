@@ -58,7 +58,7 @@ public final class Migration {
         return new Migration(endpoints, tables, atLeastOne(names), owners);
     }
 
-    /** Creates objects as the target's role, as with {@code --no-owner}. */
+    /** Creates objects as the target's role and compares no owners or grants, as with {@code --no-owner}. */
     public Migration withoutOwners() {
         return new Migration(endpoints, tables, schemas, false);
     }
@@ -77,10 +77,11 @@ public final class Migration {
         return run(CopyRequest.Mode.SYNC);
     }
 
-    /** Compares the two, and writes to neither. */
+    /** Compares the rows and definitions of the two, and writes to neither. */
     public Compared verify() {
-        Verification.Findings findings =
-                new Verification(endpoints, selection(), OptionalInt.empty(), false, false).run(Progress.SILENT);
+        Verification.Findings findings = new Verification(
+                        endpoints, selection(), OptionalInt.empty(), false, false, owners)
+                .run(Progress.SILENT);
         return new Compared(
                 findings.tables(), findings.rows(), List.copyOf(findings.differences()), List.copyOf(findings.notes()));
     }

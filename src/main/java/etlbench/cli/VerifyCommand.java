@@ -12,7 +12,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-        description = "Compare two databases on their servers, and name what differs. Exits with 1 on a difference.",
+        description =
+                "Compare the rows and definitions of two databases, and name what differs. Exits with 1 on a difference.",
         footer = "  bench verify --source postgresql://reader@old/shop --target postgresql://reader@new/shop")
 final class VerifyCommand implements Callable<Integer> {
     @Mixin
@@ -23,8 +24,11 @@ final class VerifyCommand implements Callable<Integer> {
 
     @Option(
             names = "--rows-only",
-            description = "Do not compare sequences, large objects, indexes, or which other tables exist.")
+            description = "Compare only the rows of tables: no definitions, sequences or large objects.")
     private boolean rowsOnly;
+
+    @Option(names = "--no-owner", description = "Do not compare owners and grants.")
+    private boolean noOwner;
 
     @Option(
             names = "--show-rows",
@@ -35,7 +39,7 @@ final class VerifyCommand implements Callable<Integer> {
     public Integer call() {
         Selection selected = selection.selection();
         Verification.Findings findings = new Verification(
-                        connections.both(), selected, selection.jobs(), rowsOnly, showRows)
+                        connections.both(), selected, selection.jobs(), rowsOnly, showRows, !noOwner)
                 .run(Terminal.STDERR);
         List<String> differences = findings.differences();
         String compared = Units.count(findings.rows(), "row") + " in " + Units.count(findings.tables(), "table");

@@ -10,17 +10,28 @@ import java.util.List;
 
 /** A {@code pg_dump} and the {@code pg_restore} beside it. */
 public record DumpPrograms(Path pgDump, Path pgRestore, int version) {
-    /** The first installed pair that can read a server of this major version. */
+    /** The oldest installed pair that can read a server of this major version. A newer one may write SQL that the server lacks. */
     public static DumpPrograms forServer(int serverVersion) {
+        return forServer(serverVersion, Programs.installed("pg_dump"));
+    }
+
+    static DumpPrograms forServer(int serverVersion, List<Path> installed) {
         int newest = 0;
-        for (Path pgDump : Programs.installed("pg_dump")) {
+        DumpPrograms oldest = null;
+        for (Path pgDump : installed) {
             Path pgRestore = pgDump.resolveSibling("pg_restore");
             int version =
                     Files.isExecutable(pgRestore) ? Programs.majorVersion(List.of(pgDump.toString(), "--version")) : 0;
-            if (version > 0 && version >= serverVersion) {
-                return new DumpPrograms(pgDump, pgRestore, version);
+            if (version > 0 && version >= serverVersion && (oldest == null || version < oldest.version())) {
+                oldest = new DumpPrograms(pgDump, pgRestore, version);
+                if (version == serverVersion) {
+                    break;
+                }
             }
             newest = Math.max(newest, version);
+        }
+        if (oldest != null) {
+            return oldest;
         }
         String problem = newest == 0
                 ? "pg_dump and pg_restore are not installed"

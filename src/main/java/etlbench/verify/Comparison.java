@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * How a source table and its copy are hashed so that equal data gives equal digests. Columns are matched by name, those
@@ -27,13 +28,22 @@ public record Comparison(
     private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> FRACTIONS = Set.of("real", "double precision", "numeric");
 
-    /** Two whole tables. */
+    /** Two whole tables, with every column. */
     public static Comparison of(Table source, Table target, RowHash hash) {
-        return of(TablePair.of(source, target), hash, false);
+        return of(TablePair.of(source, target), hash, false, column -> true);
     }
 
-    /** @param filterTarget whether the pair's condition holds for the target's rows too, or all of those count */
+    /**
+     * Without the columns that both sides generate. No copy can set those, and the target may rightly compute other
+     * values; {@link RecomputedColumns} names them.
+     *
+     * @param filterTarget whether the pair's condition holds for the target's rows too, or all of those count
+     */
     public static Comparison of(TablePair pair, RowHash hash, boolean filterTarget) {
+        return of(pair, hash, filterTarget, column -> !pair.isGeneratedOnBothSides(column));
+    }
+
+    static Comparison of(TablePair pair, RowHash hash, boolean filterTarget, Predicate<String> hashed) {
         List<RowHash.Value> originals = new ArrayList<>();
         List<RowHash.Value> copies = new ArrayList<>();
         List<String> missing = new ArrayList<>();
@@ -45,9 +55,11 @@ public record Comparison(
                 continue;
             }
             String name = identifier(original.name());
-            originals.add(new RowHash.Value(name, original.baseType()));
             boolean same = pair.isAlike(original.name());
-            copies.add(new RowHash.Value(same ? name : castBack(name, copy, original), original.baseType()));
+            if (hashed.test(original.name())) {
+                originals.add(new RowHash.Value(name, original.baseType()));
+                copies.add(new RowHash.Value(same ? name : castBack(name, copy, original), original.baseType()));
+            }
             if (!same) {
                 changed.add(original.name() + " is " + copy.type() + " instead of " + original.type());
             }

@@ -45,6 +45,11 @@ public record Selection(
         return tables.isEmpty() || !schemas.isEmpty();
     }
 
+    /** Whether {@code --exclude} names the table. */
+    boolean excludes(TableName table) {
+        return excluded.stream().anyMatch(pattern -> matches(pattern, table));
+    }
+
     /** Whether a pattern with {@code *} and {@code ?} matches the table's name, with or without its schema. */
     static boolean matches(String pattern, TableName table) {
         List<String> readings = new ArrayList<>(List.of(pattern));

@@ -36,6 +36,11 @@ import org.jspecify.annotations.Nullable;
 public record TablePair(
         Table source, TableName targetName, Optional<Table> target, String alias, Optional<Condition> condition)
         implements Serializable {
+    // An enum's value is hashed by its OID, which differs between databases. An array, a range or a row may hold one.
+    private static final String HASHED_BY_OID = """
+            SELECT partrelid FROM pg_partitioned_table WHERE partstrat = 'h' AND EXISTS (
+                SELECT FROM pg_opclass c JOIN pg_type t ON t.oid = opcintype WHERE c.oid = ANY (partclass::oid[]) AND typtype = 'p')""";
+
     /** The form in which a pair travels, since an Optional cannot. */
     private record Packed(
             Table source,
@@ -62,6 +67,9 @@ public record TablePair(
     /** The pairs of a scope, largest first. */
     public static List<TablePair> all(Scope scope, Session source, Session target, Relations targets) {
         Map<Relation, String> aliases = new LinkedHashMap<>();
+        Set<Long> hashedByOid = scope.tables().stream().anyMatch(Relation::isPartitioned)
+                ? Set.copyOf(source.list(HASHED_BY_OID, row -> row.getLong(1)))
+                : Set.of();
         for (Relation table : scope.tables()) {
             boolean top = !table.isPartition()
                     || scope.source()
@@ -69,7 +77,7 @@ public record TablePair(
                             .filter(scope.selected()::contains)
                             .isEmpty();
             if (top) {
-                for (Relation unit : units(table, scope, targets)) {
+                for (Relation unit : units(table, scope, targets, hashedByOid)) {
                     if (scope.wantsRows(unit) && unit.readable() && !unit.hidesRows()) {
                         aliases.put(unit, table.name().name());
                     }
@@ -111,7 +119,7 @@ public record TablePair(
     }
 
     /** A partitioned table goes partition by partition, unless the target lays its rows out in another way. */
-    private static List<Relation> units(Relation table, Scope scope, Relations targets) {
+    private static List<Relation> units(Relation table, Scope scope, Relations targets, Set<Long> hashedByOid) {
         if (!table.isPartitioned()) {
             return List.of(table);
         }
@@ -121,6 +129,7 @@ public record TablePair(
                 .map(member -> member.name() + member.bound())
                 .collect(toSet());
         boolean alike = scope.selection().into().isEmpty()
+                && family.stream().noneMatch(member -> hashedByOid.contains(member.oid()))
                 && targets.find(table.name())
                         .map(copy -> copy.isPartitioned()
                                 && targets.withDescendants(copy).stream()
@@ -139,6 +148,11 @@ public record TablePair(
     public boolean isAlike(String column) {
         Function<Column, List<String>> type = found -> List.of(found.type(), found.baseType());
         return source.column(column).map(type).equals(copy().column(column).map(type));
+    }
+
+    boolean isGeneratedOnBothSides(String column) {
+        return source.column(column).filter(Column::generated).isPresent()
+                && copy().column(column).filter(Column::generated).isPresent();
     }
 
     /** Those that only the target has. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
 import etlbench.postgres.Endpoints;
+import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
@@ -22,15 +23,27 @@ import java.util.TreeMap;
 /**
  * Compares two databases, whoever copied them, and writes to neither.
  *
- * @param rowsOnly whether to pass over sequences, large objects, indexes, and tables that only the target has
+ * @param rowsOnly whether to compare nothing but the rows of the source's tables
  * @param showRows whether differences may quote values
+ * @param access whether owners and grants count
  */
 public record Verification(
-        Endpoints endpoints, Selection selection, OptionalInt jobs, boolean rowsOnly, boolean showRows) {
+        Endpoints endpoints,
+        Selection selection,
+        OptionalInt jobs,
+        boolean rowsOnly,
+        boolean showRows,
+        boolean access) {
     private static final int SHOWN_LARGE_OBJECTS = 10;
 
     /** @param notes what is not the same, and yet no difference in the data */
     public record Findings(int tables, long rows, List<String> differences, List<String> notes) {}
+
+    /** With owners and grants. */
+    public Verification(
+            Endpoints endpoints, Selection selection, OptionalInt jobs, boolean rowsOnly, boolean showRows) {
+        this(endpoints, selection, jobs, rowsOnly, showRows, true);
+    }
 
     public Findings run(Progress progress) {
         try (Session source = Session.open(endpoints.source(), Side.SOURCE);
@@ -44,15 +57,22 @@ public record Verification(
 
             List<String> differences = new ArrayList<>();
             List<String> notes = new ArrayList<>();
+            if (!rowsOnly) {
+                progress.status("Comparing: definitions");
+                differences.addAll(UnfinishedJobs.touching(scope, target));
+                new DefinitionComparison(scope, source, access)
+                        .against(target)
+                        .forEach(difference -> differences.add(difference.toString()));
+                compareMaterializedViews(scope, targets, differences);
+            } else {
+                compareColumns(pairs, differences, notes);
+            }
             long rows;
             try (Crew crew = new Crew(
                     source, endpoints.target(), jobs.orElseGet(() -> Crew.defaultSize(source, target)), () -> {})) {
                 rows = compareRows(pairs, RowHash.between(source, target), crew, differences, notes, progress);
             }
-            if (!rowsOnly) {
-                differences.addAll(new Structure(scope, pairs, targets).differences(source, target));
-                compareSequences(sequences, source, target, differences, notes);
-            }
+            compareSequences(sequences, source, target, differences, notes);
             if (comparesLargeObjects()) {
                 progress.status("Comparing: large objects");
                 LargeObjects objects = LargeObjects.compare(source, target, selection);
@@ -98,6 +118,36 @@ public record Verification(
         Failure.refuseIfAny("The databases cannot be compared", problems);
     }
 
+    /** Where definitions are not compared, a missing table or column still means missing rows. */
+    private static void compareColumns(List<TablePair> pairs, List<String> differences, List<String> notes) {
+        for (TablePair pair : pairs) {
+            String table = pair.targetName() + ": ";
+            if (pair.target().isEmpty()) {
+                differences.add(table + "the table is missing from the target");
+                continue;
+            }
+            Comparison comparison = Comparison.of(pair, RowHash.FAST, true);
+            comparison
+                    .missingColumns()
+                    .forEach(column -> differences.add(table + "the column " + column + " is missing from the target"));
+            comparison.changedTypes().forEach(change -> notes.add(table + change));
+            pair.extraColumns().forEach(column -> notes.add(table + "only the target has the column " + column.name()));
+        }
+    }
+
+    private static void compareMaterializedViews(Scope scope, Relations targets, List<String> differences) {
+        for (Relation view : scope.selected()) {
+            if (view.kind() == 'm' && scope.wantsRows(view)) {
+                targets.find(view.name())
+                        .filter(copy -> copy.kind() == 'm' && copy.populated() != view.populated())
+                        .ifPresent(copy -> differences.add(view.name() + ": the materialized view is populated on the "
+                                + (view.populated()
+                                        ? "source, and not on the target"
+                                        : "target, and not on the source")));
+            }
+        }
+    }
+
     private long compareRows(
             List<TablePair> pairs,
             RowHash hash,
@@ -105,23 +155,10 @@ public record Verification(
             List<String> differences,
             List<String> notes,
             Progress progress) {
-        List<Comparison> comparisons = new ArrayList<>();
-        for (TablePair pair : pairs) {
-            if (pair.target().isEmpty()) {
-                differences.add(pair.targetName() + ": the table is missing from the target");
-                continue;
-            }
-            Comparison comparison = Comparison.of(pair, hash, true);
-            comparison
-                    .missingColumns()
-                    .forEach(column -> differences.add(
-                            pair.targetName() + ": the column " + column + " is missing from the target"));
-            comparison.changedTypes().forEach(change -> notes.add(pair.targetName() + ": " + change));
-            pair.extraColumns()
-                    .forEach(column ->
-                            notes.add(pair.targetName() + ": only the target has the column " + column.name()));
-            comparisons.add(comparison);
-        }
+        List<Comparison> comparisons = pairs.stream()
+                .filter(pair -> pair.target().isPresent())
+                .map(pair -> Comparison.of(pair, hash, true))
+                .toList();
         Digests digests = new Digests(crew, progress);
         Map<String, String> described = Collections.synchronizedMap(new TreeMap<>());
         crew.each(digests.differing(comparisons), (member, comparison) -> {
@@ -142,6 +179,13 @@ public record Verification(
                             + samples.stream().map(sample -> "\n  " + sample).collect(joining()));
         });
         differences.addAll(described.values());
+        notes.addAll(RecomputedColumns.notes(
+                comparisons.stream()
+                        .map(Comparison::pair)
+                        .filter(pair -> !described.containsKey(pair.targetName().toString()))
+                        .toList(),
+                hash,
+                crew));
         return comparisons.stream()
                 .mapToLong(comparison -> digests.source(comparison).rows())
                 .sum();
@@ -155,7 +199,7 @@ public record Verification(
                 target, pairs.stream().flatMap(pair -> pair.target().stream()).toList());
         for (Sequences.Pair pair : pairs) {
             if (pair.target().isEmpty()) {
-                differences.add(pair.source().name() + ": the sequence is missing from the target");
+                // The comparison of definitions has named it.
                 continue;
             }
             Sequences.Position original =
