@@ -26,6 +26,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  bench copy --source postgresql://reader@old/shop --target postgresql://owner@new/shop",
             "  bench copy --table orders --sync",
+            "  bench copy --mirror --sync",
             "  bench copy --spark spark://master:7077 --jobs 32"
         })
 final class CopyCommand implements Callable<Integer> {
@@ -47,6 +48,12 @@ final class CopyCommand implements Callable<Integer> {
             names = "--overwrite",
             description = "Replace the rows of such tables, and their definitions where those no longer fit.")
     private boolean overwrite;
+
+    @Option(
+            names = "--mirror",
+            description =
+                    "As --overwrite, and also bring changed definitions over and drop what the source no longer has. With --sync, rows go by difference.")
+    private boolean mirror;
 
     @Option(names = "--abandon", description = "Undo a stopped copy of the same selection.")
     private boolean abandon;
@@ -92,12 +99,10 @@ final class CopyCommand implements Callable<Integer> {
         }
         Selection selected = selection.selection();
         Endpoints endpoints = connections.both();
-        CopyRequest.Mode mode =
-                sync ? CopyRequest.Mode.SYNC : overwrite ? CopyRequest.Mode.OVERWRITE : CopyRequest.Mode.REFUSE;
         CopyRequest request = new CopyRequest(
                 endpoints,
                 selected,
-                mode,
+                mode(),
                 reader,
                 selection.jobs(),
                 !noOwner,
@@ -116,6 +121,13 @@ final class CopyCommand implements Callable<Integer> {
             Terminal.STDERR.result(CopyText.summary(summary, reader, (System.nanoTime() - start) / 1e9));
         }
         return Main.DONE;
+    }
+
+    private CopyRequest.Mode mode() {
+        if (mirror) {
+            return sync ? CopyRequest.Mode.MIRROR_SYNC : CopyRequest.Mode.MIRROR;
+        }
+        return sync ? CopyRequest.Mode.SYNC : overwrite ? CopyRequest.Mode.OVERWRITE : CopyRequest.Mode.REFUSE;
     }
 
     /** For {@code --spark}, the launcher puts the plugin and Spark on the class path. */

@@ -31,7 +31,9 @@ final class CopyText {
                     Units.count(entry.rowsSoFar()),
                     Units.bytes((double) entry.bytesLeft()));
         }
-        long objects = plan.steps().stream().filter(step -> step.undo() != null).count();
+        long objects = plan.changes().steps().stream()
+                .filter(step -> step.undo() != null)
+                .count();
         LargeObjects large = plan.largeObjects();
         return (plan.resumes() ? resuming(plan) + "\n\n" : "") + table + "\n"
                 + Units.count(plan.tables().size(), "table") + ", " + Units.bytes((double) bytesLeft(plan))
@@ -44,6 +46,10 @@ final class CopyText {
                                                 + large.changed().size(),
                                         "large object") + " to send, and "
                                 + large.extra().size() + " to delete.\n")
+                + plan.changes().removals().stream()
+                        .map(object -> "It would drop " + object + ".\n")
+                        .collect(joining())
+                + (plan.moreDisk() == 0 ? "" : moreDisk(plan) + "\n")
                 + leftToSql(plan.leftToSql())
                 + notes(plan.notes().stream()
                         .map(note -> note.replaceFirst(" (was|were) (left behind|created)", " would be $2"))
@@ -68,7 +74,16 @@ final class CopyText {
                 + plan.tablesThat(Plan.Action::destroys).stream()
                         .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry))
                         .collect(joining())
-                + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete");
+                + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete")
+                + plan.changes().removals().stream()
+                        .map(object -> "\n  " + object + ": drop")
+                        .collect(joining())
+                + (plan.moreDisk() == 0 ? "" : "\n" + moreDisk(plan));
+    }
+
+    private static String moreDisk(Plan plan) {
+        return "The old rows stay until the new ones are all there, which takes up to "
+                + Units.bytes((double) plan.moreDisk()) + " more disk on the target.";
     }
 
     private static String loss(Plan.Entry entry) {
@@ -76,7 +91,7 @@ final class CopyText {
             return "; its own indexes, grants and place in publications go with it";
         }
         List<String> own = Column.names(entry.pair().extraColumns());
-        return own.isEmpty() ? "" : "; rows that are sent again lose their values in " + String.join(", ", own);
+        return own.isEmpty() ? "" : "; rows that are replaced whole lose their values in " + String.join(", ", own);
     }
 
     static String summary(Summary summary, CopyRequest.Reader reader, double seconds) {
@@ -84,17 +99,31 @@ final class CopyText {
         String sequences = summary.sequencesAdvanced() == 0
                 ? ""
                 : "Advanced " + Units.count(summary.sequencesAdvanced(), "sequence") + ".\n";
-        if (!summary.changed()) {
-            return "Verified: the target already equals the source in " + tables + ". No row was changed.\n" + sequences
-                    + notes(summary.notes());
+        String work = !summary.changed()
+                ? ""
+                : "Sent " + Units.count(summary.rowsSent(), "row") + " (" + Units.bytes((double) summary.bytesSent())
+                        + ") for " + tables + " in " + Units.seconds(seconds) + ".\n"
+                        + (reader == CopyRequest.Reader.PAGES ? readers(summary) : "");
+        return work
+                + sequences
+                + notes(summary.notes())
+                + summary.differences().stream()
+                        .map(line -> "Differs: " + line + "\n")
+                        .collect(joining())
+                + verdict(summary, tables) + "\n";
+    }
+
+    private static String verdict(Summary summary, String tables) {
+        if (summary.verifiedTables() < summary.tables()) {
+            return "Not verified, as --no-verify asks. bench verify can compare them later.";
         }
-        return "Sent " + Units.count(summary.rowsSent(), "row") + " (" + Units.bytes((double) summary.bytesSent())
-                + ") for " + tables + " in " + Units.seconds(seconds) + ".\n"
-                + (reader == CopyRequest.Reader.PAGES ? readers(summary) : "") + sequences
-                + (summary.verifiedTables() == summary.tables()
-                        ? "Verified: the target equals one snapshot of the source.\n"
-                        : "Not verified, as --no-verify asks. bench verify can compare them later.\n")
-                + notes(summary.notes());
+        if (!summary.differences().isEmpty()) {
+            return "The rows of " + tables + " equal one snapshot of the source, but the definitions do not: "
+                    + Units.count(summary.differences().size(), "difference") + ", named above.";
+        }
+        return summary.changed()
+                ? "Verified: the target equals one snapshot of the source."
+                : "Verified: the target already equals the source in " + tables + ". No row was changed.";
     }
 
     private static String readers(Summary summary) {

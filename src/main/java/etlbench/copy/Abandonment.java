@@ -2,6 +2,7 @@ package etlbench.copy;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Endpoint;
+import etlbench.postgres.LockWaits;
 import etlbench.postgres.ReplicaRole;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
@@ -31,6 +32,9 @@ public record Abandonment(Endpoint endpoint, Selection selection, Progress progr
             BlockingWatch watch = new BlockingWatch(
                     endpoint, Side.TARGET, "ARRAY[" + target.facts().process() + "]", progress);
             try (watch) {
+                if (ledger.hasCopies(target)) {
+                    LockWaits.transaction(target, () -> TableCopies.drop(target, ledger));
+                }
                 return Optional.of(new Undo(ledger, target, progress).run());
             }
         }

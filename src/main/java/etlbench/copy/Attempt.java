@@ -59,8 +59,8 @@ final class Attempt implements AutoCloseable {
         Plan plan = new Planner(survey, new Guards(survey, control.facts()), ledger, digests, splitter).plan(jobs);
         Carrier carrier = fleet.isPresent()
                 ? new Dispatcher(fleet.get(), request, crew, ledger, gauge, progress)
-                : Carrier.of(crew, gauge);
-        return new Stages(plan, survey, ledger, crew, control, digests, splitter, carrier, progress);
+                : Carrier.of(crew, gauge, plan.eventTriggers());
+        return new Stages(plan, survey, new Loader(crew, control, ledger, splitter, carrier, gauge), digests, progress);
     }
 
     private Scope lockBothSides(Session source, Session control, boolean exclusive) {

@@ -11,12 +11,14 @@ interface Carrier {
     /** Returns when every bundle is in the target, and nobody is still writing. */
     void carry(List<Bundle> bundles);
 
-    static Carrier of(Crew crew, Gauge gauge) {
-        return bundles -> crew.each(
-                bundles,
-                (member, bundle) -> member.read(bundle.tables(), source -> {
-                    bundle.send(source, member.target(), gauge);
-                    return true;
-                }));
+    static Carrier of(Crew crew, Gauge gauge, EventTriggers eventTriggers) {
+        return bundles -> eventTriggers.withOrdinaryRole(
+                crew,
+                () -> crew.each(
+                        bundles,
+                        (member, bundle) -> member.read(bundle.tables(), source -> {
+                            bundle.send(source, member.target(), gauge);
+                            return true;
+                        })));
     }
 }

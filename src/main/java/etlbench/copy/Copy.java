@@ -1,10 +1,15 @@
 package etlbench.copy;
 
+import static java.util.stream.Collectors.joining;
+
 import etlbench.failure.Failure;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Retries;
 import etlbench.progress.Progress;
+import etlbench.swap.Swap;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A migration. Exit without a failure means that the target's tables equal one snapshot of the source.
@@ -27,30 +32,64 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
     public Summary run(Consumer<Plan> consent) {
         Gauge gauge = new Gauge(progress, request.bytesPerSecond());
         boolean planned = false;
-        boolean touched = false;
+        boolean swaps = true;
+        Stages.State state = Stages.State.UNCHANGED;
         Retries retries = new Retries(progress);
         while (true) {
             long rangesBefore = gauge.finishedRanges();
             Stages stages = null;
             try (Attempt attempt = new Attempt(request, fleet, progress)) {
                 stages = attempt.prepare(true, gauge);
+                Plan plan = stages.plan();
                 if (!planned) {
-                    consent.accept(stages.plan());
+                    consent.accept(plan);
                 }
                 planned = true;
-                return stages.run(gauge);
+                Summary summary = stages.run(swaps);
+                state = Stages.State.CHANGED;
+                if (!request.mode().mirrors() || summary.differences().isEmpty()) {
+                    return summary;
+                }
+                if (!plan.resumes() || plan.changes().atomic()) {
+                    throw notMirrored(summary);
+                }
+                // That attempt only finished what an earlier copy had planned. The mirror has yet to be agreed to.
+                planned = false;
+            } catch (Swap.Unfaithful e) {
+                progress.note(e.getMessage() + " Their rows are replaced in place.");
+                swaps = false;
             } catch (Failure e) {
-                touched |= stages != null && stages.touchedTarget();
+                state = stages == null || stages.state() == Stages.State.UNCHANGED ? state : stages.state();
                 if (!retries.waitAfter(e, planned, gauge.finishedRanges() > rangesBefore)) {
-                    throw touched ? stopped(e.getMessage(), e) : e;
+                    throw explained(e, state, stages != null);
                 }
             }
         }
     }
 
-    private static Failure stopped(String message, Throwable cause) {
-        return Failure.failed(
-                message + "\nThe copy is unfinished. The same command continues it, and adding --abandon undoes it.",
-                cause);
+    private static Failure notMirrored(Summary summary) {
+        return Failure.failed("The rows are copied, but these definitions still differ from the source's:"
+                + Stream.concat(summary.differences().stream(), summary.notes().stream())
+                        .map(line -> "\n  - " + line)
+                        .collect(joining()));
+    }
+
+    /** With what the failure leaves behind. */
+    private static Failure explained(Failure failure, Stages.State state, boolean started) {
+        String message = (failure instanceof DatabaseFailure database ? database.withKey() : failure).getMessage();
+        if (state == Stages.State.UNFINISHED) {
+            return Failure.failed(
+                    message
+                            + "\nThe copy is unfinished. The same command continues it, and adding --abandon undoes it.",
+                    failure);
+        }
+        // A session that was lost may have been lost while it committed.
+        boolean lost = failure instanceof DatabaseFailure database && (database.is("08") || database.is("57"));
+        if (state == Stages.State.CHANGED || lost) {
+            return started || state == Stages.State.CHANGED ? Failure.failed(message, failure) : failure;
+        }
+        return started && failure.category() == Failure.Category.FAILED
+                ? Failure.refused("Nothing was changed. " + message, failure)
+                : failure;
     }
 }

@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.failure.Failure;
 import etlbench.postgres.Endpoints;
 import etlbench.verify.Selection;
 import java.util.OptionalInt;
@@ -25,6 +26,13 @@ public record CopyRequest(
         boolean sequences,
         OptionalLong bytesPerSecond,
         OptionalLong rangeBytes) {
+
+    public CopyRequest {
+        if (mode.mirrors() && selection.where().isPresent()) {
+            throw Failure.refused(
+                    "--mirror makes whole tables equal to the source's, so it cannot keep the rows outside --where. Use --sync or --overwrite.");
+        }
+    }
 
     /** What becomes of a target table that holds other rows. */
     public enum Mode {

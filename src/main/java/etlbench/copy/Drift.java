@@ -8,7 +8,6 @@ import etlbench.schema.Descriptions;
 import etlbench.schema.Identities;
 import etlbench.sink.Claims;
 import etlbench.verify.Scope;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,19 +15,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** How the selected objects differ from their namesakes in the target, and from what they were when a copy began. */
+/** How the selected objects differ from what they were when a copy began. */
 final class Drift {
     private final Survey survey;
     private final List<Identities.Identity> objects;
     private final Descriptions originals;
-    private final List<Namesake> namesakes = new ArrayList<>();
-    private final Descriptions copies;
-
-    /** @param relation its name on the target, if it is a relation */
-    private record Namesake(long original, long copy, String name, Optional<TableName> relation) {}
 
     Drift(Survey survey) {
         this.survey = survey;
@@ -46,21 +39,6 @@ final class Drift {
                                 relations().stream().map(Relation::oid),
                                 objects.stream().map(Identities.Identity::oid))
                         .toList());
-        for (Relation relation : relations()) {
-            survey.targets()
-                    .find(scope.targetName(relation))
-                    .ifPresent(copy -> namesakes.add(new Namesake(
-                            relation.oid(), copy.oid(), copy.name().toString(), Optional.of(copy.name()))));
-        }
-        for (Identities.Identity object : objects) {
-            survey.targetObjects()
-                    .get()
-                    .namesake(object)
-                    .ifPresent(copy ->
-                            namesakes.add(new Namesake(object.oid(), copy.oid(), object.toString(), Optional.empty())));
-        }
-        this.copies = new Descriptions(
-                survey.target(), namesakes.stream().map(Namesake::copy).toList());
     }
 
     private List<Relation> relations() {
@@ -118,33 +96,5 @@ final class Drift {
                 notes.add(name + " has changed on the source since the copy began, and came as it was then");
             }
         }
-    }
-
-    /**
-     * What exists in the target is not ours to redefine, so each difference is named.
-     *
-     * @param remade whether a target relation is about to be dropped and made anew
-     */
-    List<String> fromTarget(Predicate<TableName> remade) {
-        List<String> notes = new ArrayList<>();
-        for (Namesake namesake : namesakes) {
-            if (namesake.relation().filter(remade).isPresent()) {
-                continue;
-            }
-            Set<String> aspects = originals.differences(namesake.original(), copies, namesake.copy());
-            if (!survey.request().keepAccess()) {
-                aspects.removeAll(Set.of("owner", "grants"));
-            }
-            // Each version words a view's query in its own way, and a renamed table's defaults name other sequences.
-            aspects.removeIf(aspect -> (aspect.equals("query")
-                            && survey.source().version() != survey.target().version())
-                    || (survey.scope().selection().into().isPresent()
-                            && (aspect.equals("columns") || aspect.equals("constraints"))));
-            if (!aspects.isEmpty()) {
-                notes.add(namesake.name() + " exists in the target and keeps its own " + String.join(", ", aspects)
-                        + ", unlike the source's");
-            }
-        }
-        return notes;
     }
 }

@@ -2,33 +2,32 @@ package etlbench.copy;
 
 import static etlbench.postgres.Sql.literal;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Batches;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Relation;
+import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
-import etlbench.sink.Ledger;
-import etlbench.sink.Step;
-import etlbench.sink.Steps;
 import etlbench.verify.Sequences;
-import etlbench.verify.TablePair;
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
-/** What follows the rows and the keys: sequences, statistics, and the transaction that ends the job. */
+/** What follows the rows and the keys: sequences, statistics and materialized views. */
 final class Finish {
     private static final int TABLES_PER_ANALYZE = 50;
+    // Autovacuum never analyzes a partitioned table, and analyzing one covers its partitions.
+    private static final String TO_ANALYZE = """
+            SELECT coalesce(pg_partition_root(name), name)
+            FROM unnest(%s) WITH ORDINALITY changed(name, position) GROUP BY 1 ORDER BY min(position)""";
+
     // Each materialized view after all that it reads, through any views between them.
     private static final String REFRESH_ORDER = """
             WITH RECURSIVE reads(view, relation, depth) AS (
@@ -54,86 +53,79 @@ final class Finish {
                 survey.source(), sequences.stream().map(Sequences.Pair::source).toList());
     }
 
-    /** Never backwards: the target may have handed the numbers out. Returns how many moved. */
-    int advanceSequences(Session target, List<String> notes) {
-        Map<Long, Sequences.Position> current = Sequences.positions(
-                target,
-                sequences.stream().flatMap(pair -> pair.target().stream()).toList());
-        List<String> statements = new ArrayList<>();
+    /**
+     * Never backwards: the target may have handed the numbers out. Returns how many moved.
+     *
+     * @param relations the target's as they are now, since a swap makes the sequence of an identity anew
+     */
+    int advanceSequences(Session target, Relations relations, List<String> notes) {
+        Map<Relation, Sequences.Position> wanted = new LinkedHashMap<>();
         for (Sequences.Pair pair : sequences) {
-            Sequences.Position wanted =
+            Sequences.Position position =
                     requireNonNull(positions.get(pair.source().oid()));
-            long oid = pair.target().map(Relation::oid).orElse(0L);
-            if (pair.target().isEmpty()) {
-                notes.add("the sequence " + pair.source().name()
-                        + " was left behind, since the target's table does not use one");
-            } else if (wanted.lead(requireNonNull(current.get(oid))) > 0) {
-                current.put(oid, wanted);
-                statements.add("SELECT setval(" + oid + "::oid, '" + wanted.last() + "', " + wanted.called() + ")");
-            }
+            pair.target()
+                    .flatMap(sequence -> relations.find(sequence.name()))
+                    .ifPresentOrElse(
+                            sequence ->
+                                    wanted.merge(sequence, position, (one, other) -> one.lead(other) > 0 ? one : other),
+                            () -> notes.add("the sequence " + pair.source().name()
+                                    + " was left behind, since the target's table does not use one"));
         }
+        // This changes nothing, but keeps nextval out and gives the sequence new storage, so a rollback undoes setval.
+        forEachBehind(
+                target,
+                wanted,
+                (sequence, now) -> "ALTER SEQUENCE " + sequence.name().sql() + " INCREMENT " + now.increment());
+        return forEachBehind(target, wanted, (sequence, now) -> {
+            Sequences.Position position = requireNonNull(wanted.get(sequence));
+            return "SELECT setval(" + sequence.oid() + "::oid, '" + position.last() + "', " + position.called() + ")";
+        });
+    }
+
+    /** Runs a statement for each sequence that is behind, and forgets the others. Returns how many are left. */
+    private static int forEachBehind(
+            Session target,
+            Map<Relation, Sequences.Position> wanted,
+            BiFunction<Relation, Sequences.Position, String> statement) {
+        Map<Long, Sequences.Position> current = Sequences.positions(target, List.copyOf(wanted.keySet()));
+        Function<Relation, Sequences.Position> now = sequence -> requireNonNull(current.get(sequence.oid()));
+        wanted.entrySet().removeIf(entry -> entry.getValue().lead(now.apply(entry.getKey())) <= 0);
+        List<String> statements = wanted.keySet().stream()
+                .map(sequence -> statement.apply(sequence, now.apply(sequence)))
+                .toList();
         Batches.of(statements, 500).forEach(batch -> target.execute(String.join(";", batch)));
         return statements.size();
     }
 
-    void analyze(Crew crew, List<TablePair> changed, Progress progress) {
-        Set<TableName> tables = new LinkedHashSet<>();
-        changed.forEach(pair -> tables.add(pair.targetName()));
-        // Autovacuum never analyzes a partitioned table, and analyzing one covers its partitions.
-        for (Relation table : survey.scope().tables()) {
-            survey.targets()
-                    .find(survey.scope().targetName(table))
-                    .filter(Relation::isPartitioned)
-                    .ifPresent(parent -> {
-                        if (tables.removeAll(survey.targets().withDescendants(parent).stream()
-                                .map(Relation::name)
-                                .collect(toSet()))) {
-                            tables.add(parent.name());
-                        }
-                    });
+    /** @param changed largest first */
+    static void analyze(Crew crew, List<TableName> changed, Progress progress) {
+        if (changed.isEmpty()) {
+            return;
         }
         progress.status("Analyzing");
+        List<String> tables = crew.target().texts(TO_ANALYZE.formatted(Sql.relations(changed)));
         // Several batches for each worker, so that the large tables, which come first, are shared out.
         int size = Math.max(
                 1,
                 Math.min(TABLES_PER_ANALYZE, tables.size() / (8 * crew.members().size())));
         crew.each(
-                Batches.of(tables.stream().map(TableName::sql).toList(), size),
+                Batches.of(tables, size),
                 (member, batch) -> member.target()
                         .execute("BEGIN; SET LOCAL synchronous_commit = off; SET LOCAL search_path TO DEFAULT; ANALYZE "
                                 + String.join(", ", batch) + "; COMMIT"));
     }
 
-    /**
-     * Switches everything on and drops the ledger, all or nothing. Returns how many sequences moved. Materialized views
-     * are refreshed with their owners' rights, so after the grants; event triggers would see this DDL, so they come last.
-     */
-    int commit(Session target, Ledger ledger, List<String> notes, Progress progress) {
-        Steps steps = new Steps(ledger);
-        return target.attempt(() -> {
-            notes.addAll(ledger.notes(target));
-            List<Long> materialized =
-                    survey.materializedViews().stream().map(Relation::oid).toList();
-            List<String> views =
-                    materialized.isEmpty() ? List.of() : target.texts(REFRESH_ORDER.formatted(Sql.oids(materialized)));
-            Map<Step.Phase, List<Steps.Owed>> owed =
-                    steps.owed(target, EnumSet.range(Step.Phase.ENABLE, Step.Phase.SETTING));
-            ledger.drop(target);
-            Consumer<Step.Phase> run =
-                    phase -> notes.addAll(Steps.perform(target, owed.getOrDefault(phase, List.of())));
-            target.defer(Session.USERS_SEARCH_PATH);
-            run.accept(Step.Phase.ENABLE);
-            run.accept(Step.Phase.FINISH);
-            for (String view : views) {
-                progress.status("Refreshing: " + view);
-                refresh(target, view).ifPresent(notes::add);
-            }
-            // A rollback does not undo this, so it comes as late as it can.
-            int advanced = advanceSequences(target, notes);
-            run.accept(Step.Phase.EVENT_TRIGGER);
-            run.accept(Step.Phase.SETTING);
-            return advanced;
-        });
+    void refreshViews(Session target, List<String> notes, Progress progress) {
+        List<Long> materialized =
+                survey.materializedViews().stream().map(Relation::oid).toList();
+        if (materialized.isEmpty()) {
+            return;
+        }
+        for (String view : target.texts(REFRESH_ORDER.formatted(Sql.oids(materialized)))) {
+            progress.status("Refreshing: " + view);
+            refresh(target, view).ifPresent(notes::add);
+        }
+        target.defer("SET LOCAL search_path = pg_catalog");
     }
 
     private Optional<String> refresh(Session target, String view) {

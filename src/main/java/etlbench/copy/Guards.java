@@ -13,7 +13,6 @@ import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.verify.LargeObjects;
 import etlbench.verify.Sequences;
-import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +43,7 @@ record Guards(Survey survey, ServerFacts targetFacts) {
         Session target = survey.target();
         String reader = survey.source().endpoint().user();
         String writer = target.endpoint().user();
+        boolean mirrors = survey.request().mode().mirrors();
         List<String> problems = new ArrayList<>(survey.scope().unreadable(reader));
         if (targetFacts.standby()) {
             problems.add("The target is a standby, which cannot be written to.");
@@ -55,6 +55,7 @@ record Guards(Survey survey, ServerFacts targetFacts) {
         for (Relation table : survey.scope().tables()) {
             survey.targets()
                     .find(survey.scope().targetName(table))
+                    .filter(copy -> copy.isTable() || !mirrors)
                     .flatMap(copy -> fault(copy, writer))
                     .ifPresent(problems::add);
         }
@@ -63,7 +64,8 @@ record Guards(Survey survey, ServerFacts targetFacts) {
         }
         List<Sequences.Pair> sequences = survey.sequences().get();
         problems.addAll(sequencesOutOfRange(sequences.stream()
-                .filter(pair -> pair.source().readable() && pair.target().isPresent())
+                .filter(pair ->
+                        !mirrors && pair.source().readable() && pair.target().isPresent())
                 .toList()));
         for (Sequences.Pair pair : sequences) {
             if (!pair.source().readable()) {
@@ -80,14 +82,6 @@ record Guards(Survey survey, ServerFacts targetFacts) {
             LargeObjects.unreadable(target).ifPresent(problems::add);
         }
         return problems;
-    }
-
-    /** Why the source cannot evaluate {@code --where} on a table, if it cannot. */
-    Optional<String> conditionFault(TablePair pair) {
-        // A condition may fail on one row only, and that must not come to light after the old rows have gone.
-        return survey.request().mode() == CopyRequest.Mode.OVERWRITE
-                ? pair.conditionFaultInRows(survey.source())
-                : pair.conditionFault(survey.source());
     }
 
     private List<String> unloggedTables() {

@@ -2,6 +2,7 @@ package etlbench.copy;
 
 import static java.util.stream.Collectors.toSet;
 
+import etlbench.failure.Failure;
 import etlbench.postgres.Batches;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
@@ -17,9 +18,14 @@ import etlbench.verify.LargeObjects;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Makes the target's large objects equal to the source's, under the same OIDs, a batch in each transaction. */
-record LargeObjectCopy(Session source, Session target, Ledger ledger, boolean keepAccess, CopyWriter.Meter meter) {
+/**
+ * Makes the target's large objects equal to the source's, under the same OIDs.
+ *
+ * @param schema one of our own on the target, for a scratch table
+ */
+record LargeObjectCopy(Survey survey, String schema, CopyWriter.Meter meter) {
     private static final String SUBJECT = "large objects";
     private static final String UNLINKING =
             "SELECT pg_catalog.lo_unlink(oid) FROM pg_catalog.pg_largeobject_metadata WHERE oid = ANY (%s)";
@@ -60,33 +66,58 @@ record LargeObjectCopy(Session source, Session target, Ledger ledger, boolean ke
                         .collect(toSet());
     }
 
-    void run(LargeObjects objects) {
-        for (List<Long> batch : Batches.of(objects.extra(), LargeObjects.AT_ONCE)) {
-            target.execute(UNLINKING.formatted(Sql.oids(batch)));
+    /** Creates those that the target lacks, a batch in each transaction. Returns the work that is left. */
+    LargeObjects add(LargeObjects objects, Ledger ledger) {
+        Session target = survey.target();
+        for (List<Long> batch : Batches.of(objects.missing(), LargeObjects.AT_ONCE)) {
+            target.transaction(() -> {
+                send(batch);
+                new CreatedLargeObjects(ledger, target).record(batch);
+                new Steps(ledger)
+                        .add(target, List.of(new Step(Step.Phase.UNDO, SUBJECT, UNLINKING.formatted(Sql.oids(batch)))));
+            });
         }
-        Batches.of(objects.changed(), LargeObjects.AT_ONCE).forEach(batch -> send(batch, false));
-        Batches.of(objects.missing(), LargeObjects.AT_ONCE).forEach(batch -> send(batch, true));
+        prove(objects.missing());
+        return new LargeObjects(List.of(), objects.changed(), objects.extra());
     }
 
-    private void send(List<Long> batch, boolean created) {
+    /** Deletes, replaces and creates them inside the target session's transaction. */
+    void replace(LargeObjects objects) {
+        for (List<Long> batch : Batches.of(objects.extra(), LargeObjects.AT_ONCE)) {
+            survey.target().execute(UNLINKING.formatted(Sql.oids(batch)));
+        }
+        List<Long> sent = Stream.concat(objects.changed().stream(), objects.missing().stream())
+                .toList();
+        Batches.of(sent, LargeObjects.AT_ONCE).forEach(this::send);
+        prove(sent);
+    }
+
+    private void prove(List<Long> sent) {
+        if (survey.request().verify()
+                && !LargeObjects.differing(survey.source(), survey.target(), sent)
+                        .isEmpty()) {
+            throw Failure.failed("Verification failed: the large objects differ from the source's.");
+        }
+    }
+
+    private void send(List<Long> batch) {
+        Session source = survey.source();
+        Session target = survey.target();
         String oids = Sql.oids(batch);
-        Destination chunks = new Destination(
-                new TableName(ledger.schema(), "chunk"), List.of("oid", "start", "bytes"), CopyFormat.BINARY);
+        Destination chunks =
+                new Destination(new TableName(schema, "chunk"), List.of("oid", "start", "bytes"), CopyFormat.BINARY);
         String table = chunks.table().sql();
-        target.transaction(() -> {
-            target.execute(UNLINKING.formatted(oids) + "; SELECT lo_create(oid) FROM unnest(" + oids + ") oid;"
-                    + "CREATE UNLOGGED TABLE " + table + " (oid oid, start bigint, bytes bytea); ALTER TABLE " + table
-                    + " ALTER bytes SET STORAGE EXTERNAL");
-            CopyWriter.write(
-                    target,
-                    chunks,
-                    CopyReader.of(source, chunks, "unnest(" + oids + ") oid " + LargeObjects.CHUNKS)::transferAll,
-                    (rows, bytes) -> meter.sent(0, bytes));
-            target.execute("SELECT count(lo_put(oid, start, bytes)) FROM " + table + "; DROP TABLE " + table + ";"
-                    + String.join("", source.texts(PROPERTIES.formatted(oids, keepAccess))));
-            if (created) {
-                new Steps(ledger).add(target, List.of(new Step(Step.Phase.UNDO, SUBJECT, UNLINKING.formatted(oids))));
-            }
-        });
+        target.execute(UNLINKING.formatted(oids) + "; SELECT lo_create(oid) FROM unnest(" + oids + ") oid;"
+                + "CREATE UNLOGGED TABLE " + table + " (oid oid, start bigint, bytes bytea); ALTER TABLE " + table
+                + " ALTER bytes SET STORAGE EXTERNAL");
+        CopyWriter.write(
+                target,
+                chunks,
+                CopyReader.of(source, chunks, "unnest(" + oids + ") oid " + LargeObjects.CHUNKS)::transferAll,
+                (rows, bytes) -> meter.sent(0, bytes));
+        target.execute("SELECT count(lo_put(oid, start, bytes)) FROM " + table + "; DROP TABLE " + table + ";"
+                + String.join(
+                        "",
+                        source.texts(PROPERTIES.formatted(oids, survey.request().keepAccess()))));
     }
 }

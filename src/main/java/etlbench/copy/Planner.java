@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Relation;
+import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.postgres.Threads;
 import etlbench.progress.Units;
-import etlbench.schema.Roles;
 import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
 import etlbench.sink.Piece;
@@ -17,7 +17,6 @@ import etlbench.sink.Steps;
 import etlbench.verify.Comparison;
 import etlbench.verify.Digests;
 import etlbench.verify.LargeObjects;
-import etlbench.verify.Selection;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +29,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Decides what happens to each table, and runs every check that can refuse. It writes nothing. */
 final class Planner {
@@ -49,7 +47,7 @@ final class Planner {
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final Map<TableName, Plan.Action> actions = new HashMap<>();
-    private final Map<TableName, Long> bytesLeft = new HashMap<>();
+    private final Set<TableName> held = new HashSet<>();
 
     Planner(Survey survey, Guards guards, Ledger ledger, Digests digests, Splitter splitter) {
         this.survey = survey;
@@ -70,64 +68,56 @@ final class Planner {
 
     Plan plan(int jobs) {
         Map<String, Claims.Claim> claimed = checkLedgers();
+        Map<String, List<Piece>> pieces = resumes ? ledger.pieces(survey.target()) : Map.of();
         problems.addAll(guards.problems());
         boolean readable = problems.isEmpty();
-        problems.addAll(fit.differingComposites());
-        List<Relation> remade = decideByDefinitions();
-        List<TablePair> existing = pairsThat(action -> action == Plan.Action.FILL);
-        Predicate<TablePair> filled =
-                pair -> Optional.ofNullable(claimed.get(pair.targetName().sql()))
-                        .filter(Claims.Claim::filled)
-                        .isPresent();
-        Map<String, List<Piece>> pieces = resumes ? ledger.pieces(survey.target()) : Map.of();
-        existing.stream()
-                .filter(filled)
-                .forEach(pair -> decideResumed(
-                        pair, requireNonNull(claimed.get(pair.targetName().sql())), pieces));
-        decideByRows(existing.stream().filter(filled.negate()).toList());
-        problems.addAll(new Dependants(survey)
-                .foreignKeyProblems(
-                        targetsThat(action -> action != Plan.Action.KEEP), targetsThat(Plan.Action::destroys)));
-
-        LargeObjects largeObjects = readable ? largeObjects() : LargeObjects.NONE;
-        List<Step> steps = resumes ? List.of() : steps(remade, largeObjects);
-        if (resumes
-                && new Steps(ledger).owed(survey.target(), Step.Phase.DEFINE).isEmpty()) {
-            survey.pairs().stream()
-                    .filter(pair -> pair.target().isEmpty())
-                    .forEach(pair -> problems.add(pair.targetName()
-                            + " has gone from the target since the copy stopped. Undo the copy with --abandon."));
-        }
-        Failure.refuseIfAny("Nothing was changed", problems.stream().distinct().toList());
+        List<Relation> misfits = decideByDefinitions();
+        decideByRows(claimed, pieces);
+        TablesInUse inUse = new TablesInUse(survey, held);
+        LargeObjects largeObjects = readable
+                ? new LargeObjectPlanner(survey, notes, problems)
+                        .plan(resumes ? LargeObjectCopy.madeSoFar(survey.target(), ledger) : Set.of())
+                : LargeObjects.NONE;
+        SchemaChanges changes = changes(misfits, inUse, largeObjects);
+        changes.remade().forEach(table -> actions.replace(table, Plan.Action.REPLACE_TABLE));
 
         boolean rawText = Route.needsRawText(survey.source(), survey.target());
         List<Plan.Entry> entries = new ArrayList<>();
         Map<String, List<TableName>> leftToSql = new TreeMap<>();
         for (TablePair pair : survey.pairs()) {
-            Plan.Action action = action(pair);
-            long rows = action == Plan.Action.RESUME
-                    ? requireNonNull(claimed.get(pair.targetName().sql())).rows()
-                    : 0;
-            long left = bytesLeft.getOrDefault(
-                    pair.targetName(), action.loads() ? pair.source().bytes() : 0);
             Route route = Route.of(pair, rawText);
-            entries.add(new Plan.Entry(pair, action, route.destination().format(), fit.needsProof(pair), rows, left));
+            Plan.Entry entry = entry(route, placement(pair, changes.atomic(), inUse), claimed, pieces);
+            entries.add(entry);
             splitter.reader()
                     .obstacle(route)
-                    .filter(reason -> left > 0)
+                    .filter(reason -> entry.bytesLeft() > 0)
                     .ifPresent(reason -> leftToSql
                             .computeIfAbsent(reason, key -> new ArrayList<>())
                             .add(pair.source().name()));
         }
+        checkRoom(entries, largeObjects);
+        problems.addAll(new Dependants(survey)
+                .foreignKeyProblems(
+                        entries.stream()
+                                .filter(entry -> entry.placement() == Plan.Placement.PIECEWISE)
+                                .flatMap(entry -> entry.pair().target().stream())
+                                .toList(),
+                        List.of()));
+        Failure.refuseIfAny("Nothing was changed", problems.stream().distinct().toList());
+
+        EventTriggers eventTriggers = EventTriggers.of(survey.target());
+        notes.addAll(eventTriggers.notes());
         return new Plan(
                 entries,
                 resumes,
                 jobs,
                 sourceIdentity.get(),
                 drift.fingerprints(),
-                steps,
+                changes,
                 largeObjects,
                 viewsAreDue(),
+                eventTriggers,
+                moreDisk(entries),
                 leftToSql,
                 notes.stream().distinct().toList());
     }
@@ -152,124 +142,184 @@ final class Planner {
         if (!source.equals(sourceIdentity.get())) {
             changes.add("It was reading another source: " + source + ".");
         }
-        drift.since(claimed, changes, notes);
+        Map<String, Claims.Claim> originals = new HashMap<>(claimed);
+        originals.keySet().removeIf(claim -> TableCopies.isClaimOf(ledger, claim));
+        drift.since(originals, changes, notes);
         Failure.refuseIfAny("The copy that stopped cannot continue. Undo it with --abandon, and copy again", changes);
         return claimed;
     }
 
-    /** Marks the tables that fit as FILL, for now. Returns the target's tables that must be made anew, each with its family. */
+    /** Marks the tables that can be read as FILL, for now. Returns those that must be made anew, each with its family. */
     private List<Relation> decideByDefinitions() {
-        Set<Relation> remade = new LinkedHashSet<>();
+        // A mirror gives every table and type the source's definition.
+        if (!mode.mirrors()) {
+            problems.addAll(fit.differingComposites());
+        }
+        boolean remakes = mode.overwrites()
+                && survey.request().selection().where().isEmpty()
+                && (!resumes || ledger.hasCopies(survey.target()));
+        Set<Relation> misfits = new LinkedHashSet<>();
         for (TablePair pair : survey.pairs()) {
             Relation copy = survey.targets().find(pair.targetName()).orElse(null);
-            Optional<String> conditionFault = guards.conditionFault(pair);
+            Optional<String> conditionFault = pair.conditionFault(survey.source());
             conditionFault.ifPresent(problems::add);
             // The guards have named those that cannot be read.
             boolean usable =
                     copy != null && copy.isTable() && copy.readable() && !copy.hidesRows() && conditionFault.isEmpty();
-            List<String> faults = usable ? fit.faults(pair) : List.of();
-            actions.put(pair.targetName(), usable && faults.isEmpty() ? Plan.Action.FILL : Plan.Action.CREATE);
-            if (copy != null && !faults.isEmpty() && mode == CopyRequest.Mode.OVERWRITE && !resumes) {
-                remade.add(new Dependants(survey).selectedRoot(copy));
+            List<String> faults = usable && !mode.mirrors() ? fit.faults(pair) : List.of();
+            actions.put(
+                    pair.targetName(), usable && (faults.isEmpty() || remakes) ? Plan.Action.FILL : Plan.Action.CREATE);
+            if (copy != null && !faults.isEmpty() && remakes) {
+                misfits.add(new Dependants(survey).selectedRoot(copy));
             } else {
-                faults.forEach(fault ->
-                        problems.add(fault + (resumes ? "" : " Alter the table, or let --overwrite make it anew.")));
+                faults.forEach(fault -> problems.add(fault + wayToFit()));
             }
         }
-        remade.forEach(root -> survey.targets()
-                .withDescendants(root)
-                .forEach(member -> actions.replace(member.name(), Plan.Action.REPLACE_TABLE)));
-        return List.copyOf(remade);
+        return List.copyOf(misfits);
     }
 
-    private void decideResumed(TablePair pair, Claims.Claim claim, Map<String, List<Piece>> pieces) {
-        long rows = survey.target().number("SELECT count(*) FROM " + pair.copy().from());
-        if (rows > claim.rows() && mode == CopyRequest.Mode.REFUSE) {
-            problems.add(pair.targetName() + " has " + Units.count(rows - claim.rows(), "row")
-                    + " that the copy did not put there. Pass --sync or --overwrite to replace them.");
-        }
-        Optional<List<Range>> ranges =
-                splitter.remaining(Route.of(pair, false), pieces.getOrDefault(claim.table(), List.of()));
-        // A crash empties an unlogged table, and keeps its ledger.
-        boolean continues = ranges.isPresent() && rows >= claim.rows();
-        actions.put(pair.targetName(), continues ? Plan.Action.RESUME : Plan.Action.RESTART);
-        if (continues) {
-            bytesLeft.put(
-                    pair.targetName(),
-                    ranges.get().stream().mapToLong(Range::bytes).sum());
-        }
+    private String wayToFit() {
+        return resumes
+                ? ""
+                : survey.request().selection().where().isPresent()
+                        ? " Alter the table: making it anew would lose the rows outside --where."
+                        : " Alter the table, or let --overwrite or --mirror make it anew.";
     }
 
-    private void decideByRows(List<TablePair> pairs) {
-        Set<TableName> withRows = new HashSet<>();
+    private void decideByRows(Map<String, Claims.Claim> claimed, Map<String, List<Piece>> pieces) {
+        List<TablePair> others = new ArrayList<>();
+        for (TablePair pair : pairsThat(action -> action == Plan.Action.FILL)) {
+            Claims.Claim claim = claimed.get(pair.targetName().sql());
+            if (claim == null || !claim.filled() || !decideResumed(pair, claim, pieces)) {
+                others.add(pair);
+            }
+        }
         Set<TableName> withSourceRows = new HashSet<>();
         Threads.both(
-                () -> withRows.addAll(survey.withTargetRows(pairs)),
-                () -> withSourceRows.addAll(survey.withSourceRows(pairs)));
+                () -> held.addAll(survey.withTargetRows(others)),
+                () -> withSourceRows.addAll(survey.withSourceRows(others)));
         List<Comparison> comparisons = new ArrayList<>();
-        for (TablePair pair : pairs) {
-            if (!withRows.contains(pair.targetName())) {
-                actions.put(
-                        pair.targetName(),
-                        withSourceRows.contains(pair.targetName()) ? Plan.Action.FILL : Plan.Action.KEEP);
-            } else if (mode == CopyRequest.Mode.OVERWRITE) {
-                actions.put(pair.targetName(), Plan.Action.REPLACE_ROWS);
+        for (TablePair pair : others) {
+            TableName name = pair.targetName();
+            if (!held.contains(name)) {
+                actions.put(name, withSourceRows.contains(name) ? Plan.Action.FILL : Plan.Action.KEEP);
+            } else if (mode == CopyRequest.Mode.REFUSE) {
+                actions.put(name, Plan.Action.KEEP);
+                comparisons.add(survey.comparison(pair, false));
             } else {
-                actions.put(pair.targetName(), Plan.Action.KEEP);
-                comparisons.add(survey.comparison(pair, mode == CopyRequest.Mode.SYNC));
+                actions.put(name, mode.syncs() ? Plan.Action.SYNC : Plan.Action.REPLACE_ROWS);
+                if (!mode.mirrors() && !survey.wantsAllPartitions(pair)) {
+                    problems.add("The target partitions " + name + " in another way, so bench cannot tell which of its"
+                            + " rows belong to the partitions that are left out. Use --where instead.");
+                }
             }
         }
-        for (Comparison differing : digests.differing(comparisons)) {
-            TableName name = differing.pair().targetName();
-            if (mode != CopyRequest.Mode.SYNC) {
-                problems.add(
-                        name
-                                + " holds other rows on the target. --sync makes them equal to the source's, and --overwrite replaces them.");
-            } else if (!survey.wantsAllPartitions(differing.pair())) {
-                problems.add("--sync cannot tell which rows of " + name
-                        + " belong to the partitions that are left out. Use --where instead.");
-            }
-            actions.put(name, mode == CopyRequest.Mode.SYNC ? Plan.Action.SYNC : Plan.Action.KEEP);
+        for (TableName name : Fill.tables(digests.differing(comparisons))) {
+            problems.add(
+                    name
+                            + " holds other rows on the target. --sync makes them equal to the source's, and --overwrite replaces them.");
         }
     }
 
-    private LargeObjects largeObjects() {
-        Selection selection = survey.request().selection();
-        if (!selection.isWholeDatabase()) {
-            return LargeObjects.NONE;
+    /** Returns false if others have written to the table, which from then on counts as one that holds the user's rows. */
+    private boolean decideResumed(TablePair pair, Claims.Claim claim, Map<String, List<Piece>> pieces) {
+        long foreign = new Claims(ledger).foreignRows(survey.target(), pair.copy());
+        if (foreign > 0 && mode != CopyRequest.Mode.REFUSE) {
+            return false;
         }
-        LargeObjects objects = LargeObjects.compare(survey.source(), survey.target(), selection);
-        Set<Long> ours = resumes ? LargeObjectCopy.madeSoFar(survey.target(), ledger) : Set.of();
-        long others = Stream.concat(objects.changed().stream(), objects.extra().stream())
-                .filter(oid -> !ours.contains(oid))
-                .count();
-        if (others > 0 && mode == CopyRequest.Mode.REFUSE) {
-            problems.add("The target holds " + Units.count(others, "large object")
-                    + " that the source does not. --sync or --overwrite replaces them.");
+        if (foreign > 0) {
+            problems.add(pair.targetName() + " has " + Units.count(foreign, "row")
+                    + " that the copy did not put there. Pass --sync or --overwrite to replace them.");
         }
-        return objects;
+        // A crash empties an unlogged table, and keeps its ledger.
+        boolean continues = splitter.remaining(Route.of(pair, false), pieces.getOrDefault(claim.table(), List.of()))
+                        .isPresent()
+                && (claim.rows() == 0 || !survey.withTargetRows(List.of(pair)).isEmpty());
+        actions.put(pair.targetName(), continues ? Plan.Action.RESUME : Plan.Action.RESTART);
+        return true;
     }
 
-    private List<Step> steps(List<Relation> remade, LargeObjects largeObjects) {
-        List<Step> steps = new ArrayList<>(fit.missingLabels());
-        if (mode == CopyRequest.Mode.REFUSE) {
-            steps.forEach(step -> problems.add(
-                    "The target lacks " + step.subject() + ". Add it, or let --sync or --overwrite do so."));
+    /** The ledger of a copy that fills the target's own tables has the steps already. */
+    private SchemaChanges changes(List<Relation> misfits, TablesInUse inUse, LargeObjects largeObjects) {
+        if (!resumes || ledger.hasCopies(survey.target())) {
+            notes.addAll(omissions.notes());
+            boolean atomic = resumes || (mode.overwrites() && !held.isEmpty());
+            return new SchemaPlanner(survey, notes, problems)
+                    .plan(fit.missingLabels(), misfits, inUse.held(), atomic, largeObjects);
         }
-        Predicate<TableName> dropped = name -> false;
-        if (Blueprint.isNeeded(survey, remade)) {
-            Shortfall shortfall = new Shortfall(survey);
-            Roles roles = new Roles(survey.source(), survey.target());
-            steps.addAll(new Blueprint(survey, shortfall, roles, notes, problems).steps(remade));
-            dropped = shortfall::isDropped;
-            if (survey.request().keepAccess()) {
-                LargeObjectCopy.requireRoles(survey.source(), largeObjects, roles);
+        if (new Steps(ledger).owed(survey.target(), Step.Phase.DEFINE).isEmpty()) {
+            survey.pairs().stream()
+                    .filter(pair -> pair.target().isEmpty())
+                    .forEach(pair -> problems.add(pair.targetName()
+                            + " has gone from the target since the copy stopped. Undo the copy with --abandon."));
+        }
+        return SchemaChanges.NONE;
+    }
+
+    private Plan.Placement placement(TablePair pair, boolean atomic, TablesInUse inUse) {
+        boolean replaces = mode != CopyRequest.Mode.REFUSE;
+        // With a condition, the tables are shared with rows that are none of this copy's business.
+        boolean shared = replaces && pair.condition().isPresent() && !held.isEmpty();
+        Plan.Placement filling = atomic ? Plan.Placement.BESIDE : Plan.Placement.PIECEWISE;
+        return switch (action(pair)) {
+            case CREATE, REPLACE_TABLE, RESUME, RESTART -> filling;
+            case SYNC -> Plan.Placement.IN_PLACE;
+            case REPLACE_ROWS -> atomic && !shared ? filling : Plan.Placement.IN_PLACE;
+            case FILL ->
+                shared || (!atomic && (inUse.isTied(pair) || (replaces && inUse.mayBreakKey(pair))))
+                        ? Plan.Placement.IN_PLACE
+                        : filling;
+            // Empty on both sides, unless the mode is REFUSE. It must still be so at the end.
+            case KEEP ->
+                !replaces || held.isEmpty()
+                        ? Plan.Placement.NOWHERE
+                        : atomic && mode.overwrites() && !shared ? filling : Plan.Placement.IN_PLACE;
+        };
+    }
+
+    private Plan.Entry entry(
+            Route route, Plan.Placement placement, Map<String, Claims.Claim> claimed, Map<String, List<Piece>> pieces) {
+        TablePair pair = route.pair();
+        String filled =
+                (placement == Plan.Placement.BESIDE ? ledger.copyOf(pair.targetName()) : pair.targetName()).sql();
+        Optional<List<Range>> left = Optional.ofNullable(pieces.get(filled))
+                .filter(done -> placement.takesRanges() && action(pair) != Plan.Action.RESTART)
+                .flatMap(done -> splitter.remaining(route, done));
+        return new Plan.Entry(
+                pair,
+                action(pair),
+                placement,
+                route.destination().format(),
+                fit.needsProof(pair),
+                left.isPresent() ? requireNonNull(claimed.get(filled)).rows() : 0,
+                left.map(ranges -> ranges.stream().mapToLong(Range::bytes).sum())
+                        .orElse(placement.takesRanges() ? pair.source().bytes() : 0));
+    }
+
+    private void checkRoom(List<Plan.Entry> entries, LargeObjects largeObjects) {
+        LockRoom room = new LockRoom();
+        room.lock((long) largeObjects.changed().size() + largeObjects.extra().size());
+        for (Plan.Entry entry : entries) {
+            if (entry.placement() == Plan.Placement.BESIDE) {
+                room.swap(entry.pair());
+            } else if (entry.placement() == Plan.Placement.IN_PLACE) {
+                room.lock(entry.pair().copy().heaps().size());
             }
-            problems.addAll(roles.problems());
         }
-        notes.addAll(drift.fromTarget(dropped));
-        notes.addAll(omissions.notes());
-        return steps;
+        room.problem(survey.target()).ifPresent(problems::add);
+    }
+
+    /** The size of the source's tables that replace others, with their indexes. */
+    private long moreDisk(List<Plan.Entry> entries) {
+        List<Long> heaps = entries.stream()
+                .filter(entry -> entry.action().destroys() && entry.action() != Plan.Action.SYNC)
+                .flatMap(entry -> entry.pair().source().heaps().stream())
+                .map(Table.Heap::oid)
+                .toList();
+        return heaps.isEmpty()
+                ? 0
+                : survey.source()
+                        .number("SELECT sum(pg_total_relation_size(t)) FROM unnest(" + Sql.oids(heaps) + ") t");
     }
 
     /** The tables may be equal and a materialized view still stale, which only a refresh can settle. */
@@ -284,9 +334,5 @@ final class Planner {
 
     private List<TablePair> pairsThat(Predicate<Plan.Action> test) {
         return survey.pairs().stream().filter(pair -> test.test(action(pair))).toList();
-    }
-
-    private List<Table> targetsThat(Predicate<Plan.Action> test) {
-        return pairsThat(test).stream().flatMap(pair -> pair.target().stream()).toList();
     }
 }

@@ -1,250 +1,284 @@
 package etlbench.copy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
-import etlbench.postgres.Relation;
+import etlbench.postgres.LockWaits;
+import etlbench.postgres.Names;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
 import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
-import etlbench.sink.SetAside;
+import etlbench.sink.Piece;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import etlbench.sync.TableChange;
 import etlbench.verify.Comparison;
+import etlbench.verify.DefinitionComparison;
 import etlbench.verify.Digests;
 import etlbench.verify.LargeObjects;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * Carries a plan out: define, load, repair, keys, statistics, proof, finish. Every stage starts from what the ledger and
- * the catalog say, so the next attempt can take over after any of them.
+ * Carries a plan out. Tables that hold nothing of the user's are filled first, piece by piece; the next attempt can take
+ * over from the ledger at any point. Then one transaction changes everything else, and ends the job.
  */
 final class Stages {
+    /** What a failure leaves behind. */
+    enum State {
+        UNCHANGED,
+        /** New enum labels stay, or the final transaction may have committed. */
+        CHANGED,
+        UNFINISHED
+    }
+
     private final Plan plan;
     private final Ledger ledger;
     private final Crew crew;
-    private final Session control;
+    private final Session target;
+    private final Loader loader;
     private final Digests digests;
-    private final Splitter splitter;
-    private final Carrier carrier;
     private final Progress progress;
-    private final Map<TableName, Plan.Entry> entries;
     private Survey survey;
-    private boolean touched;
+    private State state;
 
-    Stages(
-            Plan plan,
-            Survey survey,
-            Ledger ledger,
-            Crew crew,
-            Session control,
-            Digests digests,
-            Splitter splitter,
-            Carrier carrier,
-            Progress progress) {
+    Stages(Plan plan, Survey survey, Loader loader, Digests digests, Progress progress) {
         this.plan = plan;
         this.survey = survey;
-        this.ledger = ledger;
-        this.crew = crew;
-        this.control = control;
+        this.ledger = loader.ledger();
+        this.crew = loader.crew();
+        this.target = crew.target();
+        this.loader = loader;
         this.digests = digests;
-        this.splitter = splitter;
-        this.carrier = carrier;
         this.progress = progress;
-        this.entries =
-                plan.tables().stream().collect(toMap(entry -> entry.pair().targetName(), entry -> entry));
+        this.state = State.UNCHANGED;
     }
 
     Plan plan() {
         return plan;
     }
 
-    /** Whether the target may have been changed. */
-    boolean touchedTarget() {
-        return touched;
+    State state() {
+        return state;
     }
 
-    Summary run(Gauge gauge) {
-        if (plan.isEmpty()) {
-            List<String> notes = new ArrayList<>(plan.notes());
-            int advanced = new Finish(survey).advanceSequences(crew.target(), notes);
-            return new Summary(
-                    entries.size(),
-                    false,
-                    gauge.rows(),
-                    gauge.decodedRows(),
-                    plan.leftToSql(),
-                    gauge.bytes(),
-                    advanced,
-                    entries.size(),
-                    notes);
+    /** @param swaps false after a swap that did not work out */
+    Summary run(boolean swaps) {
+        CopyRequest request = survey.request();
+        // The source's side is read now, while its session is there.
+        Optional<DefinitionComparison> definitions = request.verify() || request.mode() != CopyRequest.Mode.REFUSE
+                ? Optional.of(survey.definitions().get())
+                : Optional.empty();
+        if (plan.tables().stream().anyMatch(entry -> entry.placement().takesRanges())) {
+            loader.carrier().check();
         }
-        carrier.check();
-        define();
-        Loader loader = new Loader(survey, crew, control, ledger, splitter, carrier, gauge);
-        load(loader);
-        copyLargeObjects(gauge);
-        repair(new Repair(survey, crew, ledger, digests, loader, gauge, progress));
+        state = plan.resumes() ? State.UNFINISHED : state;
+        plan.eventTriggers().silence(crew);
+        addLabels();
+        Placements placements;
+        Map<TablePair, Plan.Action> loads;
+        if (plan.changes().atomic()) {
+            placements = Placements.rehearse(plan, survey, ledger, swaps);
+            loads = prepareCopies(placements);
+        } else {
+            define();
+            placements = Placements.of(plan, survey);
+            loads = new LinkedHashMap<>();
+            Map<TableName, Plan.Entry> entries = plan.byTable();
+            placements
+                    .of(Plan.Placement.PIECEWISE)
+                    .forEach(pair -> loads.put(
+                            pair,
+                            Optional.ofNullable(entries.get(pair.targetName()))
+                                    .map(Plan.Entry::action)
+                                    .orElse(Plan.Action.CREATE)));
+        }
+        boolean hasLedger = state == State.UNFINISHED;
 
-        List<TablePair> fresh = pairs(action -> action.loads() && action != Plan.Action.RESUME);
-        List<Comparison> unproven =
-                comparisons(fresh.stream().filter(this::needsProof).toList());
-        digests.readSource(unproven);
+        Fill fill = new Fill(plan, survey, loader, digests, progress);
+        LargeObjects largeObjects = hasLedger ? fill.load(loads) : plan.largeObjects();
+        List<TablePair> all = Stream.of(Plan.Placement.values())
+                .flatMap(placement -> placements.of(placement).stream())
+                .toList();
+        if (!plan.eventTriggers().firing().isEmpty()) {
+            digests.readSource(comparisons(all));
+        }
         Finish finish = new Finish(survey);
-        crew.leaveSource();
+        boolean inPlace = !placements.of(Plan.Placement.IN_PLACE).isEmpty();
+        if (hasLedger && !inPlace && largeObjects.areEqual() && !new DeferredDdl(plan, survey).exists()) {
+            crew.leaveSource();
+        }
+        int unverified = hasLedger ? fill.complete(placements) : 0;
 
-        new Steps(ledger).restore(crew, progress);
-        finish.analyze(crew, pairs(action -> action != Plan.Action.KEEP), progress);
-        requireEqual(unproven);
-        List<String> notes = new ArrayList<>();
-        int advanced = finish.commit(crew.target(), ledger, notes, progress);
-        int tables = survey.pairs().size();
+        FinalTransaction.Outcome outcome = new FinalTransaction(
+                        plan, placements, crew, ledger, hasLedger, loader.gauge(), progress)
+                .commit(survey, finish, largeObjects);
+        state = State.CHANGED;
+        analyze(outcome, placements);
+        boolean changed =
+                hasLedger || plan.changesMoreThanRows() || !outcome.changes().isEmpty();
+        if (changed || outcome.sequencesAdvanced() > 0) {
+            requireUntouchedByEventTriggers(all);
+        }
+        List<String> differences = definitions.stream()
+                .flatMap(comparison -> comparison.against(target).stream())
+                .map(Object::toString)
+                .toList();
+        Gauge gauge = loader.gauge();
         return new Summary(
-                tables,
-                true,
+                all.size(),
+                changed,
                 gauge.rows(),
                 gauge.decodedRows(),
                 plan.leftToSql(),
                 gauge.bytes(),
-                advanced,
-                tables - fresh.size() + unproven.size(),
-                notes);
+                outcome.sequencesAdvanced(),
+                all.size() - unverified,
+                outcome.notes(),
+                differences);
     }
 
-    /** Opens the ledger and makes what the target lacks. */
+    /** No row can use a label until it has been committed. */
+    private void addLabels() {
+        if (!plan.changes().labels().isEmpty()) {
+            LockWaits.attempt(target, () -> Steps.perform(target, plan.changes().labels()));
+            state = state == State.UNCHANGED ? State.CHANGED : state;
+        }
+    }
+
+    /** Makes what the target lacks. All but the largest schemas are made with the ledger, so an error leaves no trace. */
     private void define() {
+        List<Step> steps = plan.changes().steps();
+        if (!plan.resumes()
+                && steps.isEmpty()
+                && plan.largeObjects().missing().isEmpty()
+                && plan.tables().stream().noneMatch(entry -> entry.placement().takesRanges())) {
+            return;
+        }
         progress.status("Creating what the target lacks");
-        if (!plan.resumes()) {
-            try {
-                crew.target().transaction(this::openLedger);
-            } catch (DatabaseFailure e) {
-                touched = e.isTransient();
-                throw touched ? e : Failure.refused("Nothing was changed. " + e.getMessage(), e);
+        withLedger(() -> {
+            if (!steps.isEmpty()) {
+                new Steps(ledger).add(target, steps);
+                new Steps(ledger).runSome(target, Step.Phase.DEFINE);
             }
-        }
-        touched = true;
-        if (plan.resumes()) {
-            ledger.note(crew.target(), plan.notes());
-        }
-        if (plan.resumes() || !plan.steps().isEmpty()) {
-            new Steps(ledger).runAll(crew.target(), Step.Phase.DEFINE);
+        });
+        if (plan.resumes() || !steps.isEmpty()) {
+            new Steps(ledger).runAll(target, Step.Phase.DEFINE);
             survey = survey.again();
         }
     }
 
-    /** All but the largest schemas are made in this one transaction, so that an error leaves no trace. */
-    private void openLedger() {
-        Session target = crew.target();
-        ledger.create(target, plan.source());
-        new Claims(ledger).add(target, plan.fingerprints());
-        ledger.note(target, plan.notes());
-        ledger.warnOnAbandon(
-                target,
-                pairs(action -> action.destroys() && action.loads()).stream()
-                        .map(pair -> pair.targetName() + " does not get back any rows that --overwrite removed")
-                        .toList());
-        List<Long> remade = pairs(action -> action == Plan.Action.REPLACE_TABLE).stream()
-                .map(pair -> new Dependants(survey)
-                        .selectedRoot(survey.targets().find(pair.targetName()).orElseThrow()))
-                .distinct()
-                .flatMap(root -> survey.targets().withDescendants(root).stream())
-                .map(Relation::oid)
-                .toList();
-        new SetAside(ledger).foreignKeysInto(target, remade, survey.completeHeaps());
-        Steps steps = new Steps(ledger);
-        if (!plan.steps().isEmpty()) {
-            steps.add(target, plan.steps());
-            steps.runSome(target, Step.Phase.DEFINE);
+    /** Returns the copies to fill, each with what it needs. */
+    private Map<TablePair, Plan.Action> prepareCopies(Placements placements) {
+        plan.tablesThat(action -> action == Plan.Action.REPLACE_ROWS).stream()
+                .map(entry -> entry.pair().targetName())
+                .filter(placements.swap().obstacles()::containsKey)
+                .forEach(name -> progress.note(name + " cannot be swapped, since "
+                        + placements.swap().obstacles().get(name)
+                        + ". Its rows are replaced in place, with those of the tables that keys tie to it."));
+        Map<TablePair, Plan.Action> loads = new LinkedHashMap<>();
+        if (!plan.resumes() && placements.of(Plan.Placement.BESIDE).isEmpty()) {
+            return loads;
         }
-    }
-
-    private void load(Loader loader) {
-        // From here on the job may empty these tables, so it looks once more that nobody has written to them.
-        List<TablePair> empty =
-                pairs(Set.of(Plan.Action.CREATE, Plan.Action.FILL, Plan.Action.REPLACE_TABLE)::contains);
-        survey.withTargetRows(empty).stream().findFirst().ifPresent(table -> {
-            throw Failure.failed("Rows have just appeared in " + table + " on the target.");
-        });
-        new Claims(ledger)
-                .startFilling(
-                        crew.target(), empty.stream().map(TablePair::targetName).toList());
-        loader.load(
-                pairs(Plan.Action::loads),
-                pairs(Set.of(Plan.Action.RESTART, Plan.Action.REPLACE_ROWS)::contains),
-                pairs(Set.of(Plan.Action.CREATE, Plan.Action.REPLACE_TABLE)::contains).stream()
-                        .map(TablePair::targetName)
-                        .collect(toSet()),
-                plan.resumes());
-    }
-
-    private void copyLargeObjects(Gauge gauge) {
-        if (plan.largeObjects().areEqual()) {
-            return;
+        progress.status("Creating copies of the tables");
+        TableCopies copies = new TableCopies(target, ledger, placements.swap());
+        withLedger(copies::create);
+        Map<String, Claims.Claim> claims = new Claims(ledger).read(target);
+        Map<String, List<Piece>> pieces = ledger.pieces(target);
+        for (TablePair pair : copies.pairs(placements.of(Plan.Placement.BESIDE))) {
+            String name = pair.targetName().sql();
+            boolean continues = loader.splitter()
+                    .remaining(Route.of(pair, false), pieces.getOrDefault(name, List.of()))
+                    .isPresent();
+            loads.put(
+                    pair,
+                    !requireNonNull(claims.get(name)).filled()
+                            ? Plan.Action.CREATE
+                            : continues ? Plan.Action.RESUME : Plan.Action.RESTART);
         }
-        CopyRequest request = survey.request();
-        new LargeObjectCopy(survey.source(), crew.target(), ledger, request.keepAccess(), gauge)
-                .run(plan.largeObjects());
-        if (request.verify()
-                && !LargeObjects.compare(survey.source(), crew.target(), request.selection())
-                        .areEqual()) {
-            throw Failure.failed("Verification failed: the large objects differ from the source's.");
+        return loads;
+    }
+
+    /** Does the work in the transaction that opens the ledger, if an earlier attempt has not. */
+    private void withLedger(Runnable work) {
+        try {
+            LockWaits.transaction(target, () -> {
+                if (!plan.resumes()) {
+                    ledger.create(target, plan.source(), plan.changes().atomic());
+                    new Claims(ledger).add(target, plan.fingerprints());
+                }
+                ledger.note(target, plan.notes());
+                work.run();
+            });
+        } catch (DatabaseFailure e) {
+            // The commit may have gone through.
+            state = e.isTransient() ? State.UNFINISHED : state;
+            throw e;
         }
+        state = State.UNFINISHED;
     }
 
-    /** Pieces from two snapshots can lose one row and double another, which must be mended before any key is built. */
-    private void repair(Repair repair) {
-        List<Comparison> suspect =
-                new ArrayList<>(digests.differing(comparisons(pairs(action -> action == Plan.Action.RESUME))));
-        suspect.addAll(comparisons(pairs(action -> action == Plan.Action.SYNC)));
-        repair.run(suspect, pair -> action(pair).loads());
-        requireEqual(suspect);
+    /** After the commit, since other sessions need not wait for it. Extended statistics come only with a swap. */
+    private void analyze(FinalTransaction.Outcome outcome, Placements placements) {
+        List<TableName> tables = new ArrayList<>(outcome.changes().stream()
+                .filter(TableChange::isLarge)
+                .map(change -> change.pair().targetName())
+                .toList());
+        if (!placements.swap().copies().isEmpty()) {
+            target.texts("SELECT DISTINCT stxrelid::regclass FROM pg_statistic_ext").stream()
+                    .flatMap(name -> Names.parse(name).stream())
+                    .filter(placements.swap().copies()::containsKey)
+                    .forEach(tables::add);
+        }
+        Finish.analyze(crew, tables, progress);
     }
 
-    private boolean needsProof(TablePair pair) {
-        return survey.request().verify()
-                || plan.resumes()
-                || entry(pair).filter(Plan.Entry::needsProof).isPresent();
-    }
-
-    private void requireEqual(List<Comparison> comparisons) {
-        List<Comparison> differing = digests.differing(comparisons);
+    private void requireUntouchedByEventTriggers(List<TablePair> pairs) {
+        List<String> firing = plan.eventTriggers().firing();
+        List<Comparison> differing = firing.isEmpty() ? List.of() : digests.differing(comparisons(pairs));
         if (!differing.isEmpty()) {
-            throw Failure.failed("Verification failed: the target's rows differ from the source's in "
-                    + differing.stream()
-                            .map(comparison -> comparison.pair().targetName().toString())
-                            .collect(joining(", "))
-                    + ". bench verify shows which.");
+            throw Failure.failed("The copy is finished, but the rows of " + names(Fill.tables(differing))
+                    + " now differ from the source's. The target's event triggers (" + String.join(", ", firing)
+                    + ") fired for the copy's own DDL. Leave the tables that they write to out with --exclude-data.");
         }
     }
 
     private List<Comparison> comparisons(List<TablePair> pairs) {
         return pairs.stream()
-                .map(pair -> survey.comparison(pair, action(pair) == Plan.Action.SYNC))
+                .map(pair -> survey.comparison(pair, survey.request().mode() != CopyRequest.Mode.REFUSE))
                 .toList();
     }
 
-    private List<TablePair> pairs(Predicate<Plan.Action> test) {
-        return survey.pairs().stream().filter(pair -> test.test(action(pair))).toList();
+    /** Before a job takes tables for its own, it looks once more that nobody has written to them. */
+    static void requireEmpty(Survey survey, List<TablePair> pairs) {
+        survey.withTargetRows(pairs).stream().findFirst().ifPresent(table -> {
+            throw rowsAppeared(table);
+        });
     }
 
-    /** A table that was made anew as a whole has come back as partitions, which the plan does not list. */
-    private Plan.Action action(TablePair pair) {
-        return entry(pair).map(Plan.Entry::action).orElse(Plan.Action.CREATE);
+    static Failure rowsAppeared(TableName table) {
+        return Failure.failed("Rows that the copy did not write have just appeared in " + table + " on the target.");
     }
 
-    private Optional<Plan.Entry> entry(TablePair pair) {
-        return Optional.ofNullable(entries.get(pair.targetName()));
+    /** @param differing the tables whose digests are not the source's */
+    static void requireNone(List<TableName> differing) {
+        if (!differing.isEmpty()) {
+            throw Failure.failed(
+                    "Verification failed: the rows that arrived differ from the source's in " + names(differing) + ".");
+        }
+    }
+
+    private static String names(List<TableName> tables) {
+        return tables.stream().map(TableName::toString).collect(joining(", "));
     }
 }

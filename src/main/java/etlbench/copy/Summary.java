@@ -12,6 +12,7 @@ import java.util.Map;
  * @param leftToSql the tables that the chosen reader could not take, by the reason
  * @param verifiedTables those whose digests were found equal on both sides
  * @param notes what was left behind, or came out differently
+ * @param differences a line for each definition in the selection that is not the source's
  */
 public record Summary(
         int tables,
@@ -22,4 +23,5 @@ public record Summary(
         long bytesSent,
         int sequencesAdvanced,
         int verifiedTables,
-        List<String> notes) {}
+        List<String> notes,
+        List<String> differences) {}

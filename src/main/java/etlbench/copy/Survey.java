@@ -12,6 +12,7 @@ import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.schema.Identities;
 import etlbench.verify.Comparison;
+import etlbench.verify.DefinitionComparison;
 import etlbench.verify.RowHash;
 import etlbench.verify.Scope;
 import etlbench.verify.Sequences;
@@ -38,6 +39,7 @@ record Survey(
         List<TablePair> pairs,
         Supplier<RowHash> hash,
         Supplier<Identities> sourceObjects,
+        Supplier<DefinitionComparison> definitions,
         Supplier<Identities> targetObjects,
         Supplier<List<Sequences.Pair>> sequences,
         String snapshot) {
@@ -49,6 +51,7 @@ record Survey(
                 scope,
                 new Lazy<>(() -> RowHash.between(source, target)),
                 new Lazy<>(() -> new Identities(source)),
+                new Lazy<>(() -> new DefinitionComparison(scope, source, request.keepAccess())),
                 snapshot);
     }
 
@@ -59,6 +62,7 @@ record Survey(
             Scope scope,
             Supplier<RowHash> hash,
             Supplier<Identities> sourceObjects,
+            Supplier<DefinitionComparison> definitions,
             String snapshot) {
         Relations targets = new Relations(target);
         return new Survey(
@@ -70,6 +74,7 @@ record Survey(
                 TablePair.all(scope, source, target, targets),
                 hash,
                 sourceObjects,
+                definitions,
                 new Lazy<>(() -> new Identities(target)),
                 new Lazy<>(() -> request.sequences() ? Sequences.pair(scope, source, target, targets) : List.of()),
                 snapshot);
@@ -77,12 +82,12 @@ record Survey(
 
     /** With the target as it is now. */
     Survey again() {
-        return of(request, source, target, scope, hash, sourceObjects, snapshot);
+        return of(request, source, target, scope, hash, sourceObjects, definitions, snapshot);
     }
 
-    /** A sync leaves the target's rows outside {@code --where} alone. Any other copy answers for the whole table. */
-    Comparison comparison(TablePair pair, boolean synced) {
-        return Comparison.of(pair, hash.get(), synced);
+    /** @param shared whether the target's rows outside {@code --where} are someone else's, and so do not count */
+    Comparison comparison(TablePair pair, boolean shared) {
+        return Comparison.of(pair, hash.get(), shared);
     }
 
     /** The same for a restarted server, and for its standbys. */

@@ -12,6 +12,10 @@ public final class Lazy<T> implements Supplier<T> {
         this.maker = maker;
     }
 
+    public synchronized boolean isKnown() {
+        return value != null;
+    }
+
     @Override
     public synchronized T get() {
         if (value == null) {

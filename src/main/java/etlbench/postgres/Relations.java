@@ -14,7 +14,8 @@ public final class Relations {
     public static final String LEDGER_PREFIX = "bench_ledger_";
 
     /** A regular expression for the schemas that are not the user's. */
-    public static final String FOREIGN_SCHEMAS = "^(pg_.*|information_schema|" + LEDGER_PREFIX + "[0-9a-f]{16})$";
+    public static final String FOREIGN_SCHEMAS =
+            "^(pg_.*|information_schema|" + LEDGER_PREFIX + "[0-9a-f]{16}(_[0-9a-f]{8})?)$";
 
     private static final String ALL = """
             SELECT c.oid, nspname, relname, relkind,

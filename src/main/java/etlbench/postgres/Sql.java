@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps names and values text when they become part of a statement. */
@@ -61,6 +62,15 @@ public final class Sql {
             array.add(Long.toString(oid));
         }
         return array.toString();
+    }
+
+    /** A {@code regclass[]} constant. A cast does not read the escapes that {@link #identifier} writes. */
+    public static String relations(Collection<TableName> names) {
+        UnaryOperator<String> quote = name -> '"' + name.replace("\"", "\"\"") + '"';
+        return texts(names.stream()
+                        .map(name -> quote.apply(name.schema()) + "." + quote.apply(name.name()))
+                        .toList())
+                + "::pg_catalog.regclass[]";
     }
 
     /** A {@code text[]} constant. */

@@ -10,10 +10,8 @@ import etlbench.postgres.Sql;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -40,15 +38,6 @@ public final class Descriptions {
         Map<String, String> chosen = new TreeMap<>(of(oid));
         chosen.keySet().removeIf(aspects.negate());
         return Fingerprint.of(chosen.toString());
-    }
-
-    /** The aspects in which one of these objects differs from one of another database. */
-    public Set<String> differences(long oid, Descriptions others, long otherOid) {
-        Set<String> aspects = new TreeSet<>(of(oid).keySet());
-        aspects.addAll(others.of(otherOid).keySet());
-        aspects.removeIf(aspect ->
-                Objects.equals(of(oid).get(aspect), others.of(otherOid).get(aspect)));
-        return aspects;
     }
 
     private Map<String, String> of(long oid) {

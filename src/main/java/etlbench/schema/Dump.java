@@ -99,7 +99,7 @@ public final class Dump {
                     "--lock-wait-timeout=60s",
                     "--no-sync",
                     "--file=" + archive));
-            arguments.add("--exclude-schema=" + Relations.LEDGER_PREFIX + "?".repeat(16));
+            arguments.add("--exclude-schema=" + Relations.LEDGER_PREFIX + "?".repeat(16) + "*");
             arguments.addAll(dumpArguments);
             source.each(
                     UNREADABLE,

@@ -29,7 +29,9 @@ public record Ledger(String job, String schema) implements Serializable {
     /** A finished piece, and how many rows it had. */
     public record Entry(Piece piece, long rows) {}
 
+    // In format 1 the pieces and steps are for the user's own tables. In format 2 they are all for copies of them.
     private static final int FORMAT_VERSION = 1;
+    private static final int FORMAT_WITH_COPIES = 2;
 
     // Any role may see which tables are taken. The rest may quote keys and definitions, and stays private.
     private static final String DEFINITION = """
@@ -56,8 +58,8 @@ public record Ledger(String job, String schema) implements Serializable {
     /** The ledgers of all unfinished jobs in a database. */
     public static List<Ledger> all(Session session) {
         return session
-                .texts("SELECT nspname FROM pg_namespace WHERE nspname ~ " + literal(Relations.FOREIGN_SCHEMAS)
-                        + " AND starts_with(nspname, " + literal(Relations.LEDGER_PREFIX) + ")")
+                .texts("SELECT nspname FROM pg_namespace WHERE nspname ~ "
+                        + literal("^" + Relations.LEDGER_PREFIX + "[0-9a-f]{16}$"))
                 .stream()
                 .map(schema -> new Ledger(session.text("SELECT description FROM " + schema + ".job"), schema))
                 .toList();
@@ -113,7 +115,7 @@ public record Ledger(String job, String schema) implements Serializable {
             return false;
         }
         long version = session.number("SELECT format_version FROM " + schema + ".job");
-        if (version != FORMAT_VERSION) {
+        if (version > FORMAT_WITH_COPIES) {
             throw Failure.refused("The ledger " + schema + " has format " + version
                     + ", from a newer bench. Finish the copy with that.");
         }
@@ -122,7 +124,27 @@ public record Ledger(String job, String schema) implements Serializable {
 
     /** @param source what the job reads, for a later attempt to compare with its own */
     public void create(Session session, String source) {
-        session.defer(DEFINITION.formatted(schema, FORMAT_VERSION, literal(job), literal(source)));
+        create(session, source, false);
+    }
+
+    /** @param withCopies whether the job fills only copies, and leaves the user's tables alone until it ends */
+    public void create(Session session, String source, boolean withCopies) {
+        session.defer(DEFINITION.formatted(
+                schema, withCopies ? FORMAT_WITH_COPIES : FORMAT_VERSION, literal(job), literal(source)));
+    }
+
+    public boolean hasCopies(Session session) {
+        return session.number("SELECT format_version FROM " + schema + ".job") == FORMAT_WITH_COPIES;
+    }
+
+    /** Where a copy of this table is filled: under its own name, in a schema that goes with the ledger. */
+    public TableName copyOf(TableName table) {
+        return new TableName(schema + "_" + Fingerprint.of(table.schema()).substring(0, 8), table.name());
+    }
+
+    public void dropCopies(Session session) {
+        session.texts("SELECT nspname FROM pg_catalog.pg_namespace WHERE nspname ~ '^" + schema + "_[0-9a-f]{8}$'")
+                .forEach(copies -> session.defer("DROP SCHEMA " + copies + " CASCADE"));
     }
 
     public String source(Session session) {
@@ -185,6 +207,7 @@ public record Ledger(String job, String schema) implements Serializable {
 
     /** Ends the job. This commit waits for the disk, which makes every earlier one durable too. */
     public void drop(Session session) {
+        dropCopies(session);
         session.defer("DROP SCHEMA " + schema + " CASCADE");
     }
 }

@@ -3,6 +3,7 @@ package etlbench.sink;
 import static java.util.Objects.requireNonNull;
 
 import etlbench.postgres.Batches;
+import etlbench.postgres.LockWaits;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import java.util.ArrayList;
@@ -32,17 +33,6 @@ public record SetAside(Ledger ledger) {
                 .map(script -> find(session, script, tables, complete))
                 .toList()
                 .forEach(removals -> apply(session, removals));
-    }
-
-    /** Before these tables are dropped: the keys that other tables have into them. Their own go with them. */
-    public void foreignKeysInto(Session session, Collection<Long> tables, Collection<Long> complete) {
-        if (tables.isEmpty()) {
-            return;
-        }
-        Removals removals = find(session, "foreign-keys", tables, complete);
-        foreignKeyRemovals(session, "conrelid = ANY (" + Sql.oids(tables) + ")")
-                .forEach(removal -> removals.steps().put(removal, List.of()));
-        apply(session, removals);
     }
 
     /**
@@ -82,6 +72,27 @@ public record SetAside(Ledger ledger) {
                         .formatted(ledger.schema()));
     }
 
+    /** What can stand in the way of a change to a table's rows. */
+    public enum Obstacle {
+        FOREIGN_KEYS("foreign-keys"),
+        TRIGGERS("triggers"),
+        CHECKS("checks"),
+        REPLICA_IDENTITY("replica-identity");
+
+        private final String script;
+
+        Obstacle(String script) {
+            this.script = script;
+        }
+
+        /** For a caller that needs no ledger, since one transaction does both: the steps that undo each removal. */
+        public Map<String, List<Step>> removals(Session session, Collection<Long> tables) {
+            Removals removals = find(session, script, tables, List.of());
+            session.flush();
+            return removals.steps();
+        }
+    }
+
     /** Each script gives rows of: removal, phase, subject, SQL, fallback. They arrive with the session's next statement. */
     private static Removals find(Session session, String script, Collection<Long> tables, Collection<Long> complete) {
         Map<String, List<Step>> steps = new LinkedHashMap<>();
@@ -104,7 +115,7 @@ public record SetAside(Ledger ledger) {
     private void apply(Session session, Removals removals) {
         session.flush();
         for (List<String> batch : Batches.of(List.copyOf(removals.steps().keySet()), REMOVALS_PER_TRANSACTION)) {
-            session.transaction(() -> {
+            LockWaits.transaction(session, () -> {
                 new Steps(ledger)
                         .add(
                                 session,

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import etlbench.postgres.Batches;
 import etlbench.postgres.Crew;
 import etlbench.postgres.DatabaseFailure;
+import etlbench.postgres.LockWaits;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.progress.Progress;
@@ -88,20 +89,23 @@ public record Steps(Ledger ledger) {
 
     /** Puts back the indexes and keys. Those that lock each other out go one by one, and the others side by side. */
     public void restore(Crew crew, Progress progress) {
-        owed(crew.target(), EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE))
-                .forEach((phase, owed) -> {
-                    if (phase == Step.Phase.INDEX || phase == Step.Phase.VALIDATE) {
-                        AtomicInteger started = new AtomicInteger();
-                        crew.each(owed, (member, next) -> {
-                            progress.status((phase == Step.Phase.INDEX ? "Indexing: " : "Checking keys: ")
-                                    + started.incrementAndGet() + " of " + owed.size() + ", "
-                                    + next.step().subject());
-                            run(member.target(), List.of(next));
-                        });
-                    } else {
-                        runAll(crew.target(), owed);
-                    }
+        restore(crew, EnumSet.range(Step.Phase.INDEX, Step.Phase.VALIDATE), progress);
+    }
+
+    public void restore(Crew crew, Set<Step.Phase> phases, Progress progress) {
+        owed(crew.target(), phases).forEach((phase, owed) -> {
+            if (phase == Step.Phase.INDEX || phase == Step.Phase.VALIDATE) {
+                AtomicInteger started = new AtomicInteger();
+                crew.each(owed, (member, next) -> {
+                    progress.status((phase == Step.Phase.INDEX ? "Indexing: " : "Checking keys: ")
+                            + started.incrementAndGet() + " of " + owed.size() + ", "
+                            + next.step().subject());
+                    run(member.target(), List.of(next));
                 });
+            } else {
+                runAll(crew.target(), owed);
+            }
+        });
     }
 
     /** Does a step without its fallback, inside the session's transaction. Returns a line if someone else has done it. */
@@ -120,9 +124,9 @@ public record Steps(Ledger ledger) {
     }
 
     private void run(Session session, List<Owed> batch) {
-        session.transaction(() -> {
+        LockWaits.transaction(session, () -> {
             session.defer(SETTINGS);
-            ledger.note(session, perform(session, batch));
+            ledger.note(session, perform(session, batch.stream().map(Owed::step).toList()));
             String numbers =
                     batch.stream().map(next -> Long.toString(next.number())).collect(joining(","));
             session.defer("""
@@ -133,22 +137,20 @@ public record Steps(Ledger ledger) {
     }
 
     /** Does steps inside the session's transaction, and returns a line for each that had to fall back. */
-    public static List<String> perform(Session session, List<Owed> batch) {
+    public static List<String> perform(Session session, List<Step> batch) {
         if (batch.size() > 1) {
             try {
-                session.transaction(() -> session.execute(
-                        batch.stream().map(next -> next.step().sql()).collect(joining("\n;"))));
+                session.transaction(
+                        () -> session.execute(batch.stream().map(Step::sql).collect(joining("\n;"))));
                 return List.of();
             } catch (DatabaseFailure e) {
                 // One at a time, they show which it was.
-                if (e.isTransient() || session.isInFailedTransaction()) {
+                if (e.isTransient() || e.isLockConflict() || session.isInFailedTransaction()) {
                     throw e;
                 }
             }
         }
-        return batch.stream()
-                .flatMap(next -> perform(session, next.step()).stream())
-                .toList();
+        return batch.stream().flatMap(next -> perform(session, next).stream()).toList();
     }
 
     private static Optional<String> perform(Session session, Step step) {
@@ -164,7 +166,7 @@ public record Steps(Ledger ledger) {
             }
             return Optional.empty();
         } catch (DatabaseFailure e) {
-            if (e.isTransient() || session.isInFailedTransaction()) {
+            if (e.isTransient() || e.isLockConflict() || session.isInFailedTransaction()) {
                 throw e.during("Making " + step.subject());
             }
             if (restores && (e.is("42P07") || e.is("42710") || e.is("42P16") || e.is("55000"))) {

@@ -19,16 +19,21 @@ public record HashedRows(String from, String hash, Optional<Condition> condition
 
     /** Computed on the server; one row crosses the network. */
     public Digest digest(Session session) {
-        return reading(
-                session,
+        return digest(session, "");
+    }
+
+    /** @param planning more settings, for this query alone */
+    public Digest digest(Session session, String planning) {
+        return session.reading(
+                settings() + ";" + planning,
                 () -> session.list(
                                 "SELECT count(*), coalesce(sum(" + hash + "), 0) FROM " + from,
-                                row -> new Digest(row.getLong(1), new BigInteger(row.getString(2))))
+                                row -> Digest.of(row.getLong(1), new BigInteger(row.getString(2)).longValue()))
                         .get(0));
     }
 
     /** Only the rows with one of these hashes. */
-    public HashedRows among(long[] hashes) {
+    HashedRows among(long[] hashes) {
         StringJoiner array = new StringJoiner(",", "'{", "}'::int8[]");
         for (long value : hashes) {
             array.add(Long.toString(value));
@@ -36,7 +41,7 @@ public record HashedRows(String from, String hash, Optional<Condition> condition
         return and(hash + " IN (SELECT unnest(" + array + "))");
     }
 
-    HashedRows and(String more) {
+    public HashedRows and(String more) {
         return new HashedRows(from + " AND " + more, hash, condition);
     }
 

@@ -55,6 +55,11 @@ public record LargeObjects(List<Long> missing, List<Long> changed, List<Long> ex
         extra.removeIf(oid -> inBoth.contains(oid)
                 || !selection.excluded().isEmpty()
                 || !selection.excludedData().isEmpty());
+        return new LargeObjects(missing, differing(source, target, shared), extra);
+    }
+
+    /** @param shared objects that both sides have */
+    public static List<Long> differing(Session source, Session target, List<Long> shared) {
         List<Long> changed = new ArrayList<>();
         for (List<Long> batch : Batches.of(shared, AT_ONCE)) {
             Map<Long, String> originals = digests(source, batch);
@@ -63,7 +68,7 @@ public record LargeObjects(List<Long> missing, List<Long> changed, List<Long> ex
                     .filter(oid -> !Objects.equals(originals.get(oid), copies.get(oid)))
                     .forEach(changed::add);
         }
-        return new LargeObjects(missing, changed, extra);
+        return changed;
     }
 
     public boolean areEqual() {

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 
 import etlbench.postgres.Column;
 import etlbench.postgres.Session;
+import etlbench.postgres.Side;
+import etlbench.postgres.Table;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,15 +22,6 @@ final class RowSamples {
     private static final int EXAMINED_HASHES = 20_000;
     private static final int SHOWN_CHARACTERS = 500;
 
-    private static final String KEY = """
-            SELECT attname FROM (
-                SELECT indrelid, indkey[0:indnkeyatts - 1] AS columns FROM pg_index
-                WHERE indrelid = ?::oid AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
-                  AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indrelid AND attnum = ANY (indkey) AND NOT attnotnull)
-                ORDER BY indisprimary DESC, indexrelid LIMIT 1) chosen
-            CROSS JOIN unnest(columns) WITH ORDINALITY key(attnum, position)
-            JOIN pg_attribute a ON attrelid = indrelid AND a.attnum = key.attnum ORDER BY position""";
-
     /** @param key its values as SQL literals, or the row's position */
     private record Sample(String key, long hash, String values) {}
 
@@ -39,22 +32,22 @@ final class RowSamples {
     RowSamples(Comparison comparison, Session source, boolean showValues) {
         this.comparison = comparison;
         this.showValues = showValues;
-        List<String> columns = source.texts(KEY, comparison.pair().source().oid());
-        // A key whose type changed might not even be comparable.
-        this.key = columns.stream().allMatch(column -> comparison.pair().isAlike(column)) ? columns : List.of();
+        Table table = comparison.pair().source();
+        this.key = new Keys(source, List.of(table)).of(table, comparison.pair());
     }
 
     List<String> describe(Session source, Session target, long rows) {
         Map<Long, Long> surplus = new HashMap<>();
         Set<Long> onBothSides = new HashSet<>();
-        new Difference(comparison, source, target, rows).visit(EXAMINED_BUCKETS, (hash, sourceRows, targetRows) -> {
-            if (surplus.size() < EXAMINED_HASHES) {
-                surplus.put(hash, sourceRows - targetRows);
-                if (sourceRows > 0 && targetRows > 0) {
-                    onBothSides.add(hash);
-                }
-            }
-        });
+        Difference.between(comparison, source, target, rows)
+                .visit(source, target, EXAMINED_BUCKETS, (side, row, repeated) -> {
+                    if (surplus.size() < EXAMINED_HASHES) {
+                        surplus.merge(row.hash(), side == Side.SOURCE ? 1L : -1L, Long::sum);
+                        if (repeated) {
+                            onBothSides.add(row.hash());
+                        }
+                    }
+                });
         List<Sample> lacking = samples(source, comparison.source(), surplus, 1);
         List<Sample> spare = samples(target, comparison.target(), surplus, -1);
         Map<String, String> inTarget = lookUp(target, comparison.target(), lacking);

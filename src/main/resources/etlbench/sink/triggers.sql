@@ -4,7 +4,7 @@ WITH member AS (
 ), switch(relation, kind, name, state) AS (
     SELECT tgrelid, 'TRIGGER', tgname, tgenabled FROM pg_trigger WHERE NOT tgisinternal OR tgconstraint = 0
     UNION ALL
-    SELECT ev_class, 'RULE', rulename, ev_enabled FROM pg_rewrite WHERE ev_type IN ('3', '4')
+    SELECT ev_class, 'RULE', rulename, ev_enabled FROM pg_rewrite WHERE ev_type IN ('2', '3', '4')
 )
 SELECT format('ALTER TABLE ONLY %s DISABLE %s %I', relation::regclass, kind, name), 'ENABLE',
        format('the %s %I of %s', lower(kind), name, relation::regclass),

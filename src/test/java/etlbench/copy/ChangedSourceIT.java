@@ -74,8 +74,17 @@ class ChangedSourceIT {
         migration
                 .onSource("ALTER TYPE pair ADD ATTRIBUTE b int; ALTER SEQUENCE s MAXVALUE 99; SELECT setval('s', 50)")
                 .mode(CopyRequest.Mode.OVERWRITE)
+                .isRefused("public.pair has other attributes", "public.s");
+    }
+
+    @Test
+    void aConditionThatFailsOnOneRowChangesNothing() {
+        migration
+                .both("CREATE TABLE t (id int); INSERT INTO t VALUES (2)")
+                .onSource("INSERT INTO t VALUES (1)")
+                .mode(CopyRequest.Mode.OVERWRITE)
                 .where("1 / (id - 1) = 0")
-                .isRefused("public.pair has other attributes", "public.s", "division by zero");
+                .isRefused("division by zero");
     }
 
     @Test
@@ -88,10 +97,11 @@ class ChangedSourceIT {
                 .run();
         migration.onSource(
                 "REVOKE SELECT ON t FROM visitor; CREATE INDEX ON t (id); CREATE OR REPLACE FUNCTION f() RETURNS int LANGUAGE sql AS 'SELECT 2'");
-        assertThat(migration.mode(CopyRequest.Mode.OVERWRITE).run().notes())
-                .containsExactlyInAnyOrder(
-                        "public.t exists in the target and keeps its own grants, indexes, unlike the source's",
-                        "the function public.f() exists in the target and keeps its own body, unlike the source's");
+        assertThat(migration.mode(CopyRequest.Mode.OVERWRITE).run().differences())
+                .hasSize(3)
+                .anyMatch(line -> line.startsWith("public.t") && line.contains("visitor"))
+                .anyMatch(line -> line.startsWith("public.t") && line.contains("t_id_idx"))
+                .anyMatch(line -> line.startsWith("public.f()") && line.contains("SELECT 2"));
     }
 
     @Test
@@ -117,26 +127,27 @@ class ChangedSourceIT {
     }
 
     @Test
-    void aSyncThatIsKilledAndAbandonedLeavesTheOldRows() {
+    void aSyncThatIsKilledLeavesTheOldRowsAndNothingToAbandon() {
         migration.onSource(LARGE).run();
         List<String> before = migration.target.rows("t");
         migration
                 .onSource("UPDATE t SET v = upper(v)")
                 .mode(CopyRequest.Mode.SYNC)
                 .dieAfterPieces(0);
-        assertThat(migration.abandon()).isEmpty();
+        assertThat(migration.ledgers()).isEmpty();
         assertThat(migration.target.rows("t")).isEqualTo(before);
     }
 
     @Test
-    void anOverwriteThatIsAbandonedSaysWhatIsGoneAndKeepsTheTable() {
+    void anOverwriteThatIsAbandonedKeepsTheOldTable() {
         migration.onSource(LARGE).run();
+        List<String> before = Dumps.of(migration.target);
         migration
                 .onSource("ALTER TABLE t ADD more int")
                 .mode(CopyRequest.Mode.OVERWRITE)
                 .dieAfterPieces(2);
-        assertThat(migration.abandon()).singleElement().asString().contains("public.t", "--overwrite");
-        assertThat(migration.target.rows("t")).isEmpty();
+        assertThat(migration.abandon()).isEmpty();
+        Dumps.assertSame(Dumps.of(migration.target), before);
     }
 
     @Test

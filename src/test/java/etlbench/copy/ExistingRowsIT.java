@@ -47,7 +47,7 @@ class ExistingRowsIT {
                         "UPDATE t SET note = 'changed' WHERE id = 10; DELETE FROM t WHERE id = 20; INSERT INTO t (note) VALUES (NULL)")
                 .onTarget("INSERT INTO t VALUES (-1, 'extra'), (1, 'row 1')")
                 .mode(CopyRequest.Mode.SYNC);
-        assertThat(migration.runAndCompare("t").rowsSent()).isEqualTo(5);
+        assertThat(migration.runAndCompare("t").rowsSent()).isEqualTo(2);
         assertThat(migration.target.number("SELECT nextval('t_id_seq')")).isEqualTo(3002);
     }
 
@@ -66,13 +66,11 @@ class ExistingRowsIT {
     }
 
     @Test
-    void syncCopiesATableAgainWhenMuchOfItDiffers() {
+    void syncReplacesEveryRowWhenAllDiffer() {
         migration.run();
-        migration
-                .onSource("UPDATE t SET note = 'changed'")
-                .mode(CopyRequest.Mode.SYNC)
-                .runAndCompare("t");
-        assertThat(migration.notes).anyMatch(note -> note.contains("copied again"));
+        migration.onSource("UPDATE t SET note = 'changed'").mode(CopyRequest.Mode.SYNC);
+
+        assertThat(migration.runAndCompare("t").rowsSent()).isEqualTo(3000);
     }
 
     @Test
@@ -107,7 +105,7 @@ class ExistingRowsIT {
         migration
                 .onSource("ALTER TABLE t ADD more int DEFAULT 7; ALTER TYPE hue ADD VALUE 'g' BEFORE 'b'")
                 .onSource("UPDATE child SET h = 'g'");
-        migration.mode(CopyRequest.Mode.OVERWRITE).tables("t").isRefused("view public.v", "child");
+        migration.mode(CopyRequest.Mode.OVERWRITE).tables("t").isRefused("view public.v");
 
         migration.selection = Selection.EVERYTHING;
         migration.runAndCompare("t", "child", "w");

@@ -290,8 +290,9 @@ class HardCasesIT {
                 .onTarget(
                         "CREATE TABLE bystander (a int REFERENCES a ON DELETE CASCADE); INSERT INTO bystander VALUES (1)")
                 .onSource("UPDATE a SET b = NULL");
-        migration.mode(CopyRequest.Mode.OVERWRITE).isRefused("public.bystander");
-        migration.mode(CopyRequest.Mode.SYNC).isRefused("public.bystander");
+        migration.mode(CopyRequest.Mode.OVERWRITE).runAndCompare("a", "b");
+        migration.onSource("TRUNCATE a, b").isRefused("public.bystander", "(a)=(1)");
+        migration.mode(CopyRequest.Mode.SYNC).isRefused("public.bystander", "(a)=(1)");
         assertThat(migration.target.rows("bystander")).hasSize(1);
     }
 }

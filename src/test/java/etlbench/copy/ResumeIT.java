@@ -158,17 +158,19 @@ class ResumeIT {
     void aLedgerFromANewerReleaseIsRefused() {
         migration.dieAfterPieces(1);
         migration
-                .onTarget("UPDATE " + migration.ledgers().get(0) + ".job SET format_version = 2")
+                .onTarget("UPDATE " + migration.ledgers().get(0) + ".job SET format_version = 3")
                 .isRefused("newer bench");
     }
 
     @Test
-    void rowsThatAreDamagedOnTheWayFailTheCopyAndTheNextRunMendsThem() {
+    void rowsThatAreDamagedOnTheWayFailTheCopyAndASyncRepairsThem() {
         assertThatThrownBy(() -> migration.runDisturbed(
                         5, () -> migration.onTarget("UPDATE t SET pad = 'damaged' WHERE id = 1")))
                 .hasMessageContaining("Verification failed")
                 .extracting(failure -> ((Failure) failure).category())
                 .isEqualTo(Failure.Category.FAILED);
+        migration.isRefused("1 row that the copy did not put there");
+        migration.mode(CopyRequest.Mode.SYNC);
         assertThat(finish().rowsSent()).isEqualTo(1);
     }
 }

@@ -75,7 +75,8 @@ class TargetIT {
         migration.keepAccess = false;
         migration.target.as(Cluster.USER).execute("""
                 CREATE FUNCTION refuse() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'schemas are for ever'; END $$;
-                CREATE EVENT TRIGGER keep ON ddl_command_start WHEN TAG IN ('DROP SCHEMA') EXECUTE FUNCTION refuse()""");
+                CREATE EVENT TRIGGER keep ON ddl_command_start WHEN TAG IN ('DROP SCHEMA') EXECUTE FUNCTION refuse();
+                ALTER EVENT TRIGGER keep ENABLE ALWAYS""");
 
         assertThatThrownBy(() -> migration.copy(status -> {}).run(plan -> {}))
                 .hasMessageContainingAll("schemas are for ever", "unfinished");
