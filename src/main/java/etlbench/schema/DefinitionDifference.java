@@ -60,7 +60,7 @@ public record DefinitionDifference(Optional<Entry> source, Optional<Entry> targe
     }
 
     private static String oneLine(String text) {
-        return text.strip().replaceAll("\\s+", " ");
+        return text.strip().replaceAll("\\s+", " ").replaceFirst(";$", "");
     }
 
     private static String escaped(String text) {

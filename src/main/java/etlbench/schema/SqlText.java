@@ -23,23 +23,29 @@ public final class SqlText {
     private static final Set<String> BEFORE_OTHER_NAMES =
             Set.of("::", "JOIN", "ONLY", "COLLATE", "INTO", "UPDATE", ".");
 
+    private static final Set<String> CALLS_WITH_FROM = Set.of("EXTRACT", "SUBSTRING", "TRIM", "OVERLAY");
+
     private SqlText() {}
 
     /** @param otherVersion whether servers of different major versions printed the two */
     public static boolean isSame(String first, String second, boolean otherVersion) {
         List<String> ours = normal(first);
         List<String> theirs = normal(second);
+        // The column that a full join merges has no qualifier either, and is another one than each table's.
+        boolean qualifiersVary = otherVersion && !hasOutermostFullJoin(ours);
         int here = 0;
         int there = 0;
         while (here < ours.size() || there < theirs.size()) {
-            boolean qualifiedHere = otherVersion && isColumnQualifier(ours, here);
-            boolean qualifiedThere = otherVersion && isColumnQualifier(theirs, there);
+            boolean qualifiedHere = qualifiersVary && isColumnQualifier(ours, here);
+            boolean qualifiedThere = qualifiersVary && isColumnQualifier(theirs, there);
             boolean aliasHere = isAliasOfCast(ours, here);
             boolean aliasThere = isAliasOfCast(theirs, there);
             // Version 16 stopped naming the table of a column where a query reads only one.
             if ((qualifiedHere && !at(theirs, there + 1).equals(".")) || (aliasHere && !aliasThere)) {
                 here += 2;
             } else if ((qualifiedThere && !at(ours, here + 1).equals(".")) || (aliasThere && !aliasHere)) {
+                there += 2;
+            } else if (otherVersion && at(ours, here).equals(")") && continuesColumnsOfCall(theirs, there)) {
                 there += 2;
             } else if (!at(ours, here++).equals(at(theirs, there++))) {
                 return false;
@@ -134,7 +140,7 @@ public final class SqlText {
         // A FROM after DISTINCT, or inside a call such as EXTRACT, comes before an expression.
         boolean table = at(tokens, before).equals("FROM")
                 && !at(tokens, before - 1).equals("DISTINCT")
-                && !isInCall(tokens, before);
+                && !CALLS_WITH_FROM.contains(at(tokens, opening(tokens, before) - 1));
         return at(tokens, index + 1).equals(".")
                 && NAME.matcher(tokens.get(index)).matches()
                 && !at(tokens, index + 3).equals("(")
@@ -142,12 +148,32 @@ public final class SqlText {
                 && !table;
     }
 
-    private static boolean isInCall(List<String> tokens, int index) {
+    private static boolean hasOutermostFullJoin(List<String> tokens) {
+        for (int index = 0; index < tokens.size(); index++) {
+            if (tokens.get(index).equals("FULL")) {
+                return true;
+            } else if (Set.of("SELECT", "WITH").contains(at(tokens, index + 1))) {
+                index = closing(tokens, index);
+            }
+        }
+        return false;
+    }
+
+    /** A function in FROM is printed with all its columns, and a newer server's may have more: {@code f() s(a, b)}. */
+    private static boolean continuesColumnsOfCall(List<String> tokens, int index) {
+        int open = opening(tokens, index);
+        return at(tokens, index).equals(",")
+                && NAME.matcher(at(tokens, open - 1)).matches()
+                && at(tokens, open - 2).equals(")");
+    }
+
+    /** The start of the brackets around this place. */
+    private static int opening(List<String> tokens, int index) {
         int open = index;
         for (int depth = 0; open >= 0 && depth <= 0; depth += nesting(at(tokens, open))) {
             open--;
         }
-        return Set.of("EXTRACT", "SUBSTRING", "TRIM", "OVERLAY").contains(at(tokens, open - 1));
+        return open;
     }
 
     /** A literal in a select list is printed with a cast, after which the restored query names its column. */

@@ -60,7 +60,7 @@ public final class DefinitionComparison {
 
         List<DefinitionDifference> differences = new ArrayList<>(originals.differences(read(target, copies)));
         renamed.ifPresent(table -> differences.removeIf(table::explains));
-        differences.removeIf(omissions.on(target, dependencies.objects()));
+        omissions.removeFrom(differences, target, dependencies.objects());
         return differences;
     }
 

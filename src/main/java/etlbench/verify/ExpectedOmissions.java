@@ -3,8 +3,10 @@ package etlbench.verify;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Lazy;
+import etlbench.postgres.Names;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
+import etlbench.postgres.TableName;
 import etlbench.schema.DefinitionDifference;
 import etlbench.schema.Definitions;
 import etlbench.schema.Definitions.Entry;
@@ -15,11 +17,11 @@ import etlbench.schema.SqlText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The parts of selected objects that a right copy does not have, because of the selection or of what the target's server lacks. */
@@ -51,34 +53,67 @@ final class ExpectedOmissions {
     }
 
     /** @param present all the objects of the target */
-    Predicate<DefinitionDifference> on(Session target, Collection<Identity> present) {
+    void removeFrom(List<DefinitionDifference> differences, Session target, Collection<Identity> present) {
         Supplier<Set<String>> objects =
                 new Lazy<>(() -> present.stream().map(Definitions::key).collect(toSet()));
         Supplier<List<String>> roles = new Lazy<>(() -> target.texts("SELECT rolname FROM pg_roles"));
         Supplier<List<String>> tablespaces = new Lazy<>(() -> target.texts("SELECT spcname FROM pg_tablespace"));
-        return difference -> {
-            Entry original = difference.source().orElse(null);
-            if (original == null) {
+        removeKeysOnPartitions(differences);
+        differences.removeIf(difference -> {
+            if (difference.source().isEmpty()) {
                 return false;
             }
+            Entry original = difference.source().get();
             if (difference.target().isPresent()) {
-                return original.part() == Part.CONSTRAINT
-                        && refersToOmittedRows(original)
-                        && difference.target().get().text().endsWith(" NOT VALID")
-                        && SqlText.isSame(
-                                original.text() + " NOT VALID",
-                                difference.target().get().text(),
-                                false);
+                return refersToOmittedRows(original) && isSameKey(original, difference.target().get());
             }
-            return dependencies.needs(original).stream()
-                            .anyMatch(needed ->
-                                    !selected.contains(needed) && !objects.get().contains(Definitions.key(needed)))
-                    // Before version 18, a partitioned table cannot have a foreign key that is NOT VALID.
-                    || (target.version() < 18 && refersToOmittedRows(original) && isPartitioned(original.object()))
+            return needsAbsentObject(original, objects)
                     || (original.catalog() == POLICIES
                             && !roles.get().containsAll(rolesOfPolicies.getOrDefault(original.oid(), List.of())))
                     || (original.part() == Part.TABLESPACE && !tablespaces.get().contains(original.text()));
-        };
+        });
+    }
+
+    private boolean needsAbsentObject(Entry original, Supplier<Set<String>> present) {
+        return dependencies.needs(original).stream()
+                .anyMatch(needed -> !selected.contains(needed) && !present.get().contains(Definitions.key(needed)));
+    }
+
+    /** Before version 18 a partitioned table cannot have a key that is NOT VALID, so a copy gives one to each partition. */
+    private void removeKeysOnPartitions(List<DefinitionDifference> differences) {
+        List<DefinitionDifference> expected = new ArrayList<>();
+        for (DefinitionDifference missing : differences) {
+            Entry key = missing.source().filter(this::refersToOmittedRows).orElse(null);
+            Relation table = scope.source().find(missing.object().oid()).orElse(null);
+            if (key == null || missing.target().isPresent() || table == null || !table.isPartitioned()) {
+                continue;
+            }
+            Set<TableName> lacking = new HashSet<>();
+            Set<TableName> family = new HashSet<>();
+            for (Relation member : scope.source().withDescendants(table)) {
+                family.add(member.name());
+                if (member.kind() == 'r' && scope.selected().contains(member)) {
+                    lacking.add(member.name());
+                }
+            }
+            for (DefinitionDifference extra : differences) {
+                if (extra.source().isEmpty() && isSameKey(key, extra.target().orElseThrow())) {
+                    Names.parse(extra.object().name()).filter(family::contains).ifPresent(partition -> {
+                        lacking.remove(partition);
+                        expected.add(extra);
+                    });
+                }
+            }
+            if (lacking.isEmpty()) {
+                expected.add(missing);
+            }
+        }
+        differences.removeAll(expected);
+    }
+
+    private static boolean isSameKey(Entry original, Entry copy) {
+        return copy.part() == Part.CONSTRAINT
+                && SqlText.isSame(original.text(), copy.text().replaceFirst(" NOT VALID$", ""), false);
     }
 
     /** Whether it is a foreign key into a table of which the selection does not take every row. */
@@ -89,9 +124,5 @@ final class ExpectedOmissions {
                         || !(table.isPartitioned() ? scope.source().withDescendants(table) : List.of(table))
                                 .stream().allMatch(scope::wantsRows))
                 .isPresent();
-    }
-
-    private boolean isPartitioned(Identity table) {
-        return scope.source().find(table.oid()).filter(Relation::isPartitioned).isPresent();
     }
 }

@@ -10,6 +10,8 @@ import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
+import etlbench.postgres.Sql;
+import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
 import etlbench.progress.Units;
@@ -64,6 +66,7 @@ public record Verification(
                         .against(target)
                         .forEach(difference -> differences.add(difference.toString()));
                 compareMaterializedViews(scope, targets, differences);
+                notes.addAll(unenforcedKeys(pairs, target));
             } else {
                 compareColumns(pairs, differences, notes);
             }
@@ -146,6 +149,19 @@ public record Verification(
                                         : "target, and not on the source")));
             }
         }
+    }
+
+    /** DISABLE TRIGGER ALL also stops the triggers that enforce foreign keys, which no dump shows. */
+    private static List<String> unenforcedKeys(List<TablePair> pairs, Session target) {
+        List<Long> heaps = pairs.stream()
+                .flatMap(pair -> pair.target().stream())
+                .flatMap(table -> table.heaps().stream())
+                .map(Table.Heap::oid)
+                .toList();
+        return target.list(
+                "SELECT DISTINCT tgrelid::regclass::text FROM pg_trigger WHERE tgisinternal AND tgconstrrelid <> 0"
+                        + " AND tgenabled = 'D' AND tgrelid = ANY (" + Sql.oids(heaps) + ") ORDER BY 1",
+                row -> row.getString(1) + ": the triggers that enforce its foreign keys are disabled on the target");
     }
 
     private long compareRows(

@@ -34,6 +34,9 @@ class MigrationIT {
 
         migration.sync();
         assertThat(target.rows("a")).isEqualTo(source.rows("a"));
+        target.execute("GRANT SELECT ON a TO PUBLIC");
+        assertThat(migration.verify().differences()).singleElement().asString().contains("SELECT to PUBLIC");
+        assertThat(migration.withoutOwners().verify().isEqual()).isTrue();
         assertThatThrownBy(whole::tables).isInstanceOf(IllegalArgumentException.class);
     }
 }

@@ -91,6 +91,10 @@ class CopyCommandIT {
                         "public.t: repair");
         assertThat(sync.out()).contains("Sent 1 row");
         assertThat(bench().run("verify").exits(0).out()).isEqualTo("Equal: 40,000 rows in 1 table.\n");
+
+        target.execute("GRANT ALL ON t TO PUBLIC");
+        assertThat(bench().run("verify").exits(1).out()).contains("ALL to PUBLIC", "Not equal: 1 difference");
+        bench().run("verify", "--no-owner").exits(0);
     }
 
     @Test

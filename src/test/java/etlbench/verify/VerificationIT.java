@@ -25,7 +25,8 @@ class VerificationIT {
                         Selection.EVERYTHING,
                         OptionalInt.empty(),
                         rowsOnly,
-                        showRows)
+                        showRows,
+                        false)
                 .run(Progress.SILENT).differences().stream()
                         .flatMap(String::lines)
                         .map(String::strip)
@@ -75,10 +76,32 @@ class VerificationIT {
         assertThat(differences(false, false))
                 .containsExactly(
                         "public.spare: only the target has this table",
-                        "public.t: the index USING btree (id) is missing or invalid on the target",
+                        "public.t: the index t_id_idx: the source has CREATE INDEX t_id_idx ON public.t USING btree (id), and the target has none",
                         "public.t_id_seq: the sequence is behind; it gives 1 next, and the source's gives 6",
                         "large objects: 1 missing: 70003",
                         "large objects: 1 changed: 70002");
+    }
+
+    @Test
+    void aMaterializedViewMustBePopulatedOnBothSidesOrOnNeither() {
+        both("CREATE MATERIALIZED VIEW a AS SELECT 1 AS n WITH NO DATA; CREATE MATERIALIZED VIEW b AS TABLE a WITH NO DATA");
+        assertThat(differences(false, false)).isEmpty();
+        source.execute("REFRESH MATERIALIZED VIEW a");
+        target.execute("REFRESH MATERIALIZED VIEW a; REFRESH MATERIALIZED VIEW b; REFRESH MATERIALIZED VIEW a WITH NO DATA");
+        assertThat(differences(false, false))
+                .containsExactly(
+                        "public.a: the materialized view is populated on the source, and not on the target",
+                        "public.b: the materialized view is populated on the target, and not on the source");
+    }
+
+    @Test
+    void aViewThatReadsAnotherColumnOfTheSameNameDiffers() {
+        both("CREATE TABLE a (id int); CREATE TABLE b (id int)");
+        source.execute("CREATE VIEW v AS SELECT a.id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT a.id FROM a, b");
+        target.execute("CREATE VIEW v AS SELECT id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT b.id FROM a, b");
+        assertThat(differences(false, false))
+                .hasSize(2)
+                .endsWith("public.w: the view: the source has SELECT a.id FROM public.a, public.b, and the target has SELECT b.id FROM public.a, public.b");
     }
 
     @Test

@@ -77,3 +77,4 @@ GRANT ALL ON log TO pg_monitor;
 GRANT SELECT (name) ON customer TO pg_monitor;
 GRANT USAGE ON SCHEMA public TO pg_monitor;
 ALTER DEFAULT PRIVILEGES IN SCHEMA app GRANT ALL ON TABLES TO pg_monitor;
+CREATE VIEW waiting AS SELECT pid FROM pg_lock_status() WHERE NOT granted;

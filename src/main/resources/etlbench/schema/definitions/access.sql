@@ -21,11 +21,11 @@ WITH owned(catalog, oid, name, owner, kind, acl) AS (
         UNION ALL SELECT 'pg_class'::regclass::oid, stxrelid, 'statistics ' || stxname, stxowner, NULL, NULL FROM pg_statistic_ext
         UNION ALL SELECT 'pg_class'::regclass::oid, attrelid, 'column ' || attname, (SELECT relowner FROM pg_class WHERE oid = attrelid), 'c', attacl
                   FROM pg_attribute WHERE attacl IS NOT NULL AND NOT attisdropped
-    ) object WHERE oid IN (TABLE wanted))
+    ) object WHERE wanted(oid))
 -- A column's sequence always has its table's owner.
 SELECT catalog, oid, 'OWNER', name, 0::oid, 0::oid, pg_get_userbyid(owner)::text FROM owned
 WHERE CASE kind WHEN 'c' THEN false WHEN 's' THEN NOT EXISTS (
-    SELECT FROM pg_depend WHERE classid = catalog AND objid = owned.oid AND refclassid = catalog AND deptype IN ('a', 'i')) ELSE true END
+    SELECT FROM pg_depend WHERE classid = catalog AND objid = owned.oid AND deptype IN ('a', 'i')) ELSE true END
 UNION ALL
 SELECT catalog, oid, 'GRANT', name, 0, 0, (SELECT string_agg(line, '; ' ORDER BY recipient COLLATE "C", line COLLATE "C") FROM (
     SELECT recipient, concat(

@@ -1,7 +1,7 @@
 -- The columns of relations and of composite types, and the constraints of tables and of domains.
 WITH holder AS (
-    SELECT tableoid AS catalog, oid, oid AS relation, relname, relispartition FROM pg_class WHERE oid IN (TABLE wanted) AND relkind <> 'S'
-    UNION ALL SELECT tableoid, oid, typrelid, typname, false FROM pg_type WHERE oid IN (TABLE wanted) AND typrelid <> 0)
+    SELECT tableoid AS catalog, oid, oid AS relation, relname, relispartition FROM pg_class WHERE wanted(oid) AND relkind <> 'S'
+    UNION ALL SELECT tableoid, oid, typrelid, typname, false FROM pg_type WHERE wanted(oid) AND typrelid <> 0)
 SELECT h.catalog, h.oid, part, attname::text, part_catalog, part_oid, text
 FROM holder h JOIN pg_attribute a ON attrelid = relation AND attnum > 0 AND NOT attisdropped
 LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum, LATERAL (VALUES
@@ -45,5 +45,5 @@ SELECT CASE conrelid WHEN 0 THEN 'pg_type' ELSE 'pg_class' END::regclass::oid, g
        concat(pg_get_constraintdef(oid), CASE WHEN contype IN ('p', 'u') THEN (
            SELECT ' WITH (' || array_to_string(reloptions, ', ') || ')' FROM pg_class WHERE oid = conindid) END)
 FROM pg_constraint
-WHERE greatest(conrelid, contypid) IN (TABLE wanted)
+WHERE wanted(greatest(conrelid, contypid))
   AND (contype IN ('p', 'u', 'x') OR (contype = 'c' AND conislocal) OR (contype = 'f' AND conparentid = 0))

@@ -15,4 +15,4 @@ FROM remark FULL JOIN (
     :parts
     UNION ALL SELECT tableoid, oid, 'pg_type'::regclass::oid, reltype, NULL FROM pg_class WHERE relkind = 'c'
 ) part(catalog, oid, whole_catalog, whole, name) USING (catalog, oid)
-WHERE coalesce(whole, oid) IN (TABLE wanted)
+WHERE wanted(coalesce(whole, oid))

@@ -40,7 +40,7 @@ SELECT catalog, oid, 'OBJECT', '', catalog, oid, text FROM (
         , CASE pubgencols WHEN 's' THEN 'publish_generated_columns' END -- since 18
         ) FROM pg_publication
 ) object(catalog, oid, text)
-WHERE oid >= 16384 AND oid IN (TABLE wanted)
+WHERE oid >= 16384 AND wanted(oid)
 
 UNION ALL
 SELECT catalog, oid, 'OPTIONS', '', catalog, oid, (SELECT string_agg(option, ', ' ORDER BY option COLLATE "C") FROM unnest(options) option)
@@ -54,7 +54,7 @@ FROM (
         THEN umoptions ELSE '{(hidden)}' END
     FROM pg_user_mappings JOIN pg_foreign_server s ON s.oid = srvid
 ) object(catalog, oid, options)
-WHERE oid IN (TABLE wanted)
+WHERE wanted(oid)
 
 UNION ALL
 SELECT catalog::regclass::oid, oid, 'MEMBER', name, part_catalog, part_oid, text FROM (
@@ -76,4 +76,4 @@ SELECT catalog::regclass::oid, oid, 'MEMBER', name, part_catalog, part_oid, text
     UNION ALL SELECT 'pg_publication', pnpubid, 'schema ' || pnnspid::regnamespace, tableoid, oid, -- since 15
            'TABLES IN SCHEMA ' || pnnspid::regnamespace FROM pg_publication_namespace -- since 15
 ) member(catalog, oid, name, part_catalog, part_oid, text)
-WHERE oid >= 16384 AND oid IN (TABLE wanted)
+WHERE oid >= 16384 AND wanted(oid)

@@ -12,4 +12,4 @@ SELECT tableoid, oid, 'OBJECT', '', tableoid, oid, CASE WHEN prokind <> 'a' THEN
         'SORTOP ' || nullif(aggsortop, 0)::regoperator, CASE aggkind WHEN 'h' THEN 'HYPOTHETICAL' END,
         CASE proparallel WHEN 's' THEN 'PARALLEL SAFE' WHEN 'r' THEN 'PARALLEL RESTRICTED' END)
     FROM pg_aggregate WHERE aggfnoid = p.oid) END
-FROM pg_proc p WHERE oid IN (TABLE wanted)
+FROM pg_proc p WHERE wanted(oid)

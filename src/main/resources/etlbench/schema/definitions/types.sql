@@ -23,4 +23,4 @@ FROM pg_type t LEFT JOIN pg_range ON rngtypid = t.oid, LATERAL (VALUES
     ('DEFAULT', coalesce(pg_get_expr(typdefaultbin, 0), quote_literal(typdefault))),
     ('NOT_NULL', CASE WHEN typnotnull THEN 'NOT NULL' END)
 ) entry(part, text)
-WHERE t.oid IN (TABLE wanted)
+WHERE wanted(t.oid)
