@@ -19,9 +19,11 @@ import java.util.regex.Pattern;
 /** Runs the catalog queries in the folder {@code definitions}. In them, {@code wanted(oid)} tests an object's OID. */
 final class DefinitionQueries {
     /** Names come back qualified, and times in one zone, whatever the transaction has set. */
-    static final String SETTINGS = "SET LOCAL search_path = pg_catalog; SET LOCAL TimeZone = 'UTC'; SET LOCAL work_mem = '64MB'";
+    static final String SETTINGS =
+            "SET LOCAL search_path = pg_catalog; SET LOCAL TimeZone = 'UTC'; SET LOCAL work_mem = '64MB'";
 
-    // Printing a definition opens its relation, so the filter has to come first. IS TRUE keeps the planner from making it
+    // Printing a definition opens its relation, so the filter has to come first. IS TRUE keeps the planner from making
+    // it
     // a join that comes later, and OFFSET 0 keeps the test for an empty text from running before it.
     private static final Pattern WANTED = Pattern.compile("wanted(\\((?:[^()]|\\([^()]*\\))*\\))");
     private static final String FILTER = "($1 IN (TABLE wanted)) IS TRUE";
@@ -45,8 +47,11 @@ final class DefinitionQueries {
         String sql = "WITH wanted AS (SELECT unnest("
                 + Sql.oids(objects.stream().map(Identity::oid).toList()) + ")) "
                 + scripts.stream()
-                        .map(name -> "SELECT * FROM (" + WANTED.matcher(script(name, session.version())).replaceAll(FILTER)
-                                + "OFFSET 0) entry(catalog, oid, part, name, part_catalog, part_oid, text) WHERE text <> ''")
+                        .map(
+                                name -> "SELECT * FROM ("
+                                        + WANTED.matcher(script(name, session.version()))
+                                                .replaceAll(FILTER)
+                                        + "OFFSET 0) entry(catalog, oid, part, name, part_catalog, part_oid, text) WHERE text <> ''")
                         .collect(joining(" UNION ALL "));
         List<Entry> entries = new ArrayList<>();
         Map<CatalogAddress, Identity> undescribed = new HashMap<>(wanted);

@@ -58,7 +58,8 @@ record Equivalence(int sourceVersion, int targetVersion) {
         return switch (part) {
             case OBJECT -> ours.isEmpty();
             // Before that, a dump did not have its owner.
-            case OWNER -> Math.max(sourceVersion, targetVersion) < 15 || (crosses(15) && newer.equals("pg_database_owner"));
+            case OWNER ->
+                Math.max(sourceVersion, targetVersion) < 15 || (crosses(15) && newer.equals("pg_database_owner"));
             case GRANT ->
                 crosses(15)
                         && older.replace("CREATE, USAGE to PUBLIC", "USAGE to PUBLIC")

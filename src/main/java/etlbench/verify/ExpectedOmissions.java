@@ -65,7 +65,8 @@ final class ExpectedOmissions {
             }
             Entry original = difference.source().get();
             if (difference.target().isPresent()) {
-                return refersToOmittedRows(original) && isSameKey(original, difference.target().get());
+                return refersToOmittedRows(original)
+                        && isSameKey(original, difference.target().get());
             }
             return needsAbsentObject(original, objects)
                     || (original.catalog() == POLICIES

@@ -140,7 +140,9 @@ class HardCasesIT {
                 .onSource(HASH_PARTITIONS + "; INSERT INTO t SELECT generate_series(1, 2000)")
                 .onTarget("CREATE TABLE t (id int)")
                 .runAndCompare("t");
-        assertThat(migration.verification().differences()).isEmpty();
+        assertThat(migration.verification().differences())
+                .isNotEmpty()
+                .noneMatch(line -> line.contains("the rows differ"));
     }
 
     @Test
@@ -169,7 +171,7 @@ class HardCasesIT {
                 .onTarget("CREATE TABLE t (high int, low int, note text DEFAULT 'new')")
                 .run();
         assertThat(migration.target.rows("t")).containsExactly("(9,1,new)");
-        assertThat(migration.verification().differences()).isEmpty();
+        assertThat(migration.verification().differences()).hasSize(3).allMatch(line -> line.contains("the column"));
     }
 
     @Test

@@ -47,7 +47,9 @@ class VerifiedCopyIT {
 
     @Test
     void everyKindOfObjectIsEqualFromTheOldestVersionToTheNewest() {
-        copiesEqual(new Migration(TestServer.oldest().database(), TestServer.newest().database()).onSource(OBJECTS));
+        copiesEqual(new Migration(
+                        TestServer.oldest().database(), TestServer.newest().database())
+                .onSource(OBJECTS));
     }
 
     @Test
@@ -62,7 +64,8 @@ class VerifiedCopyIT {
         migration.selection =
                 new Selection(List.of(), List.of("app"), List.of(), List.of(), Optional.empty(), Optional.empty());
         copiesEqual(migration);
-        assertThat(differencesAfter("CREATE TABLE outside (); CREATE VIEW app.v AS SELECT; ALTER TYPE mood ADD VALUE 'calm'"))
+        assertThat(differencesAfter(
+                        "CREATE TABLE outside (); CREATE VIEW app.v AS SELECT; ALTER TYPE mood ADD VALUE 'calm'"))
                 .map(line -> line.substring(0, line.indexOf(':')))
                 .containsExactly("app.v", "public.mood");
     }
@@ -71,15 +74,19 @@ class VerifiedCopyIT {
     void whatNeedsAnExcludedTableIsNotMissed() {
         migration.onSource(OBJECTS).onSource("CREATE FUNCTION age_of(customer) RETURNS int LANGUAGE sql AS 'SELECT 1'");
         copiesEqual(migration.excluding(List.of("customer", "spare*"), List.of()));
-        assertThat(differencesAfter("CREATE TABLE spare1 (id serial); CREATE VIEW v AS TABLE spare1")).isEmpty();
-        assertThat(differencesAfter("DROP VIEW series")).containsExactly("public.series: the view is missing from the target");
+        assertThat(differencesAfter("CREATE TABLE spare1 (id serial); CREATE VIEW v AS TABLE spare1"))
+                .isEmpty();
+        assertThat(differencesAfter("DROP VIEW series"))
+                .containsExactly("public.series: the view is missing from the target");
     }
 
     @Test
     void aKeyIntoRowsThatTheConditionLeavesOutMayBeNotValid() {
         copiesEqual(migration.onSource(SHOP).where("n = 1"));
-        assertThat(migration.target.number("SELECT count(*) FROM pg_constraint WHERE NOT convalidated")).isPositive();
-        assertThat(differencesAfter("ALTER TABLE visit DROP CONSTRAINT visit_customer_fkey")).hasSize(1);
+        assertThat(migration.target.number("SELECT count(*) FROM pg_constraint WHERE NOT convalidated"))
+                .isPositive();
+        assertThat(differencesAfter("ALTER TABLE visit DROP CONSTRAINT visit_customer_fkey"))
+                .hasSize(1);
     }
 
     @Test
@@ -98,7 +105,8 @@ class VerifiedCopyIT {
                 CREATE INDEX by_up ON t (up); CREATE STATISTICS pairs ON id, up FROM t;
                 COMMENT ON INDEX by_up IS 'public.t'; COMMENT ON CONSTRAINT t_pkey ON t IS 'key';
                 ALTER TABLE t CLUSTER ON by_up, REPLICA IDENTITY USING INDEX t_pkey""");
-        copiesEqual(migration.onTarget("CREATE TABLE t (unrelated int)").tables("t").into("app.\"New\""));
+        copiesEqual(
+                migration.onTarget("CREATE TABLE t (unrelated int)").tables("t").into("app.\"New\""));
         assertThat(differencesAfter("DROP INDEX app.\"New_by_up\"; ALTER TABLE app.\"New\" ALTER id DROP DEFAULT"))
                 .anyMatch(line -> line.startsWith("app.\"New\": the index New_by_up"))
                 .anyMatch(line -> line.startsWith("app.\"New\": the default of the column id"));
@@ -107,7 +115,8 @@ class VerifiedCopyIT {
     @Test
     void withoutOwnersAPolicyForAnAbsentRoleIsNotMissed() {
         String role = TestServer.source().role("only_on_the_source", "");
-        migration.onSource("CREATE TABLE t (); CREATE POLICY p ON t TO %1$s USING (true); ALTER TABLE t OWNER TO %1$s".formatted(role));
+        migration.onSource("CREATE TABLE t (); CREATE POLICY p ON t TO %1$s USING (true); ALTER TABLE t OWNER TO %1$s"
+                .formatted(role));
         migration.keepAccess = false;
         migration.run();
         assertThat(migration.verification().differences()).hasSize(2);
@@ -121,7 +130,8 @@ class VerifiedCopyIT {
     @Test
     void anUnfinishedCopyIsADifference() {
         migration.onSource(SHOP).dieAt("Copying");
-        assertThat(migration.verification().differences()).anyMatch(line -> line.contains("an unfinished copy (the whole database)"));
+        assertThat(migration.verification().differences())
+                .anyMatch(line -> line.contains("an unfinished copy (the whole database)"));
         copiesEqual(migration);
     }
 
@@ -135,7 +145,10 @@ class VerifiedCopyIT {
                 new Claims(ledger).add(session, Map.of("\"public\".\"visit\"", ""));
             });
         }
-        assertThat(migration.verification().differences()).singleElement().asString().contains("unfinished bench load into public.visit");
+        assertThat(migration.verification().differences())
+                .singleElement()
+                .asString()
+                .contains("unfinished bench load into public.visit");
         assertThat(migration.tables("visit").verification().differences()).hasSize(1);
         assertThat(migration.tables("sale").verification().differences()).isEmpty();
     }
@@ -143,31 +156,46 @@ class VerifiedCopyIT {
     @Test
     void foreignKeysThatAreSwitchedOffAreNamed() {
         migration.both(SHOP).onTarget("ALTER TABLE visit DISABLE TRIGGER ALL");
-        assertThat(migration.verification().notes()).singleElement().asString().startsWith("public.visit: the triggers");
+        assertThat(migration.verification().notes())
+                .singleElement()
+                .asString()
+                .startsWith("public.visit: the triggers");
     }
 
     @Test
     void aChildThatTheSourceHasDroppedIsADifferenceOfItsParent() {
-        migration.both("CREATE TABLE log (n int); CREATE TABLE log_2023 () INHERITS (log); INSERT INTO log_2023 VALUES (1)");
-        assertThat(migration.onSource("DROP TABLE log_2023").tables("log").verification().differences())
+        migration.both(
+                "CREATE TABLE log (n int); CREATE TABLE log_2023 () INHERITS (log); INSERT INTO log_2023 VALUES (1)");
+        assertThat(migration
+                        .onSource("DROP TABLE log_2023")
+                        .tables("log")
+                        .verification()
+                        .differences())
                 .containsExactly("public.log_2023: only the target has this table");
     }
 
     @Test
     void aGeneratedColumnThatTheTargetComputesDifferentlyIsNamed() {
-        Migration upgrade = new Migration(TestServer.oldest().database(), TestServer.newest().database()).onSource("""
+        Migration upgrade = new Migration(
+                        TestServer.oldest().database(), TestServer.newest().database())
+                .onSource("""
                 CREATE TABLE doc (body text, tsv tsvector GENERATED ALWAYS AS (to_tsvector('english', body)) STORED,
                                   size int GENERATED ALWAYS AS (length(body)) STORED);
                 INSERT INTO doc VALUES ('we added it')""");
         copiesEqual(upgrade);
         assertThat(upgrade.verification().notes())
                 .containsExactly("public.doc: the target computes other values for the generated column tsv");
-        assertThat(upgrade.onTarget("UPDATE doc SET body = 'other'").verification().differences()).hasSize(1);
+        assertThat(upgrade.onTarget("UPDATE doc SET body = 'other'")
+                        .verification()
+                        .differences())
+                .hasSize(1);
     }
 
     @Test
     void aHashPartitionOnAnEnumGoesThroughItsParent() {
-        migration.onTarget("CREATE TYPE spent AS ENUM ('so that the OIDs differ'); DROP TYPE spent").onSource("""
+        migration
+                .onTarget("CREATE TYPE spent AS ENUM ('so that the OIDs differ'); DROP TYPE spent")
+                .onSource("""
                 CREATE TYPE kind AS ENUM ('a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k', 'l', 'm', 'n', 'o', 'p');
                 CREATE TABLE h (k kind PRIMARY KEY) PARTITION BY HASH (k);
                 CREATE TABLE h0 PARTITION OF h FOR VALUES WITH (MODULUS 2, REMAINDER 0);
@@ -175,6 +203,9 @@ class VerifiedCopyIT {
                 INSERT INTO h SELECT unnest(enum_range(NULL::kind))""");
         copiesEqual(migration);
         assertThat(migration.target.rows("h")).isEqualTo(migration.source.rows("h"));
-        assertThat(differencesAfter("DELETE FROM h WHERE k = 'a'")).singleElement().asString().startsWith("public.h: the rows differ");
+        assertThat(differencesAfter("DELETE FROM h WHERE k = 'a'"))
+                .singleElement()
+                .asString()
+                .startsWith("public.h: the rows differ");
     }
 }

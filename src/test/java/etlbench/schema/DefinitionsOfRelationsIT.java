@@ -14,7 +14,8 @@ class DefinitionsOfRelationsIT {
 
     private final TestDatabase database = TestServer.source()
             .database()
-            .execute("CREATE TABLE \"T\" (id serial PRIMARY KEY); CREATE TABLE other (id serial); CREATE VIEW v AS TABLE other");
+            .execute(
+                    "CREATE TABLE \"T\" (id serial PRIMARY KEY); CREATE TABLE other (id serial); CREATE VIEW v AS TABLE other");
 
     @Test
     void theyAreTheRelationsAndTheirSequencesAsTheTransactionHasThem() {
@@ -40,8 +41,10 @@ class DefinitionsOfRelationsIT {
     void readingLeavesNoLockAndNoSetting() {
         try (Session session = database.open()) {
             session.execute("BEGIN; SET LOCAL TimeZone = 'Asia/Tokyo'");
-            assertThat(Definitions.read(session).entries()).anyMatch(entry -> entry.text().contains("FROM public.other"));
-            assertThat(database.number("SELECT count(*) FROM pg_locks WHERE relation IN ('other'::regclass, 'v'::regclass)"))
+            assertThat(Definitions.read(session).entries())
+                    .anyMatch(entry -> entry.text().contains("FROM public.other"));
+            assertThat(database.number(
+                            "SELECT count(*) FROM pg_locks WHERE relation IN ('other'::regclass, 'v'::regclass)"))
                     .isZero();
             assertThat(session.text("SELECT current_setting('search_path') || ' ' || current_setting('TimeZone')"))
                     .isEqualTo("public Asia/Tokyo");

@@ -97,7 +97,8 @@ class DefinitionComparisonIT {
         source.execute(String.join(";", source.texts("""
                 SELECT format('CREATE VIEW public.%I AS %s', viewname, definition) FROM pg_views
                 WHERE schemaname = 'information_schema' AND definition !~ '_pg_expandarray|_pg_foreign|_pg_user'""")));
-        assertThat(source.number("SELECT count(*) FROM pg_views WHERE schemaname = 'public'")).isGreaterThan(30);
+        assertThat(source.number("SELECT count(*) FROM pg_views WHERE schemaname = 'public'"))
+                .isGreaterThan(30);
         assertThat(after("", comparison(source, Selection.EVERYTHING), restored(source, TestServer.newest())))
                 .isEmpty();
     }
@@ -113,7 +114,8 @@ class DefinitionComparisonIT {
                 .asString()
                 .contains("CONSTRAINT other NOT NULL");
         TestDatabase oldest = TestServer.oldest().database().execute(table);
-        assertThat(after(rename, comparison(oldest, Selection.EVERYTHING), target)).isEmpty();
+        assertThat(after(rename, comparison(oldest, Selection.EVERYTHING), target))
+                .isEmpty();
     }
 
     @Test
@@ -121,12 +123,14 @@ class DefinitionComparisonIT {
         TestDatabase source = TestServer.source().database().execute(OBJECTS);
         TestDatabase target = TestServer.target().database().execute(OBJECTS);
         DefinitionComparison comparison = comparison(source, Selection.ofTables(List.of("sale", "log")));
-        String outside = "DROP VIEW joined; ALTER TABLE customer ADD more int; CREATE TABLE other (); ALTER SEQUENCE ticket CYCLE;"
-                + "ALTER TYPE mood ADD VALUE 'calm'; ALTER FUNCTION twice COST 5; GRANT CREATE ON SCHEMA public TO pg_monitor";
+        String outside =
+                "DROP VIEW joined; ALTER TABLE customer ADD more int; CREATE TABLE other (); ALTER SEQUENCE ticket CYCLE;"
+                        + "ALTER TYPE mood ADD VALUE 'calm'; ALTER FUNCTION twice COST 5; GRANT CREATE ON SCHEMA public TO pg_monitor";
         assertThat(after(outside, comparison, target)).isEmpty();
-        String inside = "CREATE TABLE late PARTITION OF sale DEFAULT; CREATE TABLE app.new_log () INHERITS (log); DROP TABLE old_log;"
-                + "ALTER FUNCTION helper COST 5; ALTER FUNCTION pass COST 5; ALTER TABLE sale ALTER id SET CACHE 9;"
-                + "ALTER TABLE sale DROP CONSTRAINT sale_customer_fkey";
+        String inside =
+                "CREATE TABLE late PARTITION OF sale DEFAULT; CREATE TABLE app.new_log () INHERITS (log); DROP TABLE old_log;"
+                        + "ALTER FUNCTION helper COST 5; ALTER FUNCTION pass COST 5; ALTER TABLE sale ALTER id SET CACHE 9;"
+                        + "ALTER TABLE sale DROP CONSTRAINT sale_customer_fkey";
         assertThat(after(inside, comparison, target))
                 .map(line -> line.substring(0, line.indexOf(':')))
                 .containsExactly(
@@ -145,7 +149,8 @@ class DefinitionComparisonIT {
         DefinitionComparison comparison = comparison(database, Selection.ofTables(List.of("cache")));
         try (Session other = database.open()) {
             other.execute("BEGIN; LOCK customer, sale, log");
-            assertThat(after("SET LOCAL lock_timeout = '5s'", comparison, database)).isEmpty();
+            assertThat(after("SET LOCAL lock_timeout = '5s'", comparison, database))
+                    .isEmpty();
         }
     }
 
@@ -153,6 +158,7 @@ class DefinitionComparisonIT {
     void aRoleWithNoPrivilegesSeesTheSame() {
         TestDatabase database = TestServer.source().database().execute(OBJECTS);
         TestDatabase asNobody = database.as(TestServer.source().role("nobody_at_all", ""));
-        assertThat(after("", comparison(database, Selection.EVERYTHING), asNobody)).isEmpty();
+        assertThat(after("", comparison(database, Selection.EVERYTHING), asNobody))
+                .isEmpty();
     }
 }

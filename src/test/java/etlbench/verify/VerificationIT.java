@@ -84,10 +84,12 @@ class VerificationIT {
 
     @Test
     void aMaterializedViewMustBePopulatedOnBothSidesOrOnNeither() {
-        both("CREATE MATERIALIZED VIEW a AS SELECT 1 AS n WITH NO DATA; CREATE MATERIALIZED VIEW b AS TABLE a WITH NO DATA");
+        both(
+                "CREATE MATERIALIZED VIEW a AS SELECT 1 AS n WITH NO DATA; CREATE MATERIALIZED VIEW b AS TABLE a WITH NO DATA");
         assertThat(differences(false, false)).isEmpty();
         source.execute("REFRESH MATERIALIZED VIEW a");
-        target.execute("REFRESH MATERIALIZED VIEW a; REFRESH MATERIALIZED VIEW b; REFRESH MATERIALIZED VIEW a WITH NO DATA");
+        target.execute(
+                "REFRESH MATERIALIZED VIEW a; REFRESH MATERIALIZED VIEW b; REFRESH MATERIALIZED VIEW a WITH NO DATA");
         assertThat(differences(false, false))
                 .containsExactly(
                         "public.a: the materialized view is populated on the source, and not on the target",
@@ -97,11 +99,14 @@ class VerificationIT {
     @Test
     void aViewThatReadsAnotherColumnOfTheSameNameDiffers() {
         both("CREATE TABLE a (id int); CREATE TABLE b (id int)");
-        source.execute("CREATE VIEW v AS SELECT a.id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT a.id FROM a, b");
-        target.execute("CREATE VIEW v AS SELECT id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT b.id FROM a, b");
+        source.execute(
+                "CREATE VIEW v AS SELECT a.id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT a.id FROM a, b");
+        target.execute(
+                "CREATE VIEW v AS SELECT id FROM a FULL JOIN b USING (id); CREATE VIEW w AS SELECT b.id FROM a, b");
         assertThat(differences(false, false))
                 .hasSize(2)
-                .endsWith("public.w: the view: the source has SELECT a.id FROM public.a, public.b, and the target has SELECT b.id FROM public.a, public.b");
+                .endsWith(
+                        "public.w: the view: the source has SELECT a.id FROM public.a, public.b, and the target has SELECT b.id FROM public.a, public.b");
     }
 
     @Test

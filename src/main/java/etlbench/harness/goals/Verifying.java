@@ -17,7 +17,7 @@ record Verifying(Endpoints databases, String table) implements Contest {
     @Override
     public Map<String, ProcessBuilder> commands() {
         Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
-        commands.put(OURS, Contest.bench("verify", "--table", table));
+        commands.put(OURS, Contest.bench("verify", "--no-owner", "--table", table));
         commands.put(
                 RIVAL,
                 new ProcessBuilder(

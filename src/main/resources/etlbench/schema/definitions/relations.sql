@@ -12,7 +12,8 @@ FROM pg_class c, LATERAL (VALUES
             SELECT 'SERVER ' || quote_ident(srvname) FROM pg_foreign_table JOIN pg_foreign_server s ON s.oid = ftserver
             WHERE ftrelid = c.oid)
         WHEN reloftype <> 0 THEN 'a table OF ' || reloftype::regtype END),
-    ('PERSISTENCE', CASE WHEN relkind IN ('r', 'S') THEN CASE relpersistence WHEN 'u' THEN 'UNLOGGED' ELSE 'LOGGED' END END),
+    -- UNLOGGED has no effect on a partitioned table, and version 18 refuses it.
+    ('PERSISTENCE', CASE WHEN relkind IN ('r', 'p', 'S') THEN CASE WHEN relpersistence = 'u' AND relkind <> 'p' THEN 'UNLOGGED' ELSE 'LOGGED' END END),
     ('PARTITION_KEY', CASE WHEN relkind = 'p' THEN pg_get_partkeydef(c.oid) END),
     ('INHERITANCE', (
         SELECT CASE WHEN relispartition THEN 'PARTITION OF ' ELSE 'INHERITS ' END
