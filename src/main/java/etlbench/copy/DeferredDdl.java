@@ -8,7 +8,6 @@ import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
-import etlbench.swap.Swap;
 import java.util.List;
 import java.util.Set;
 
@@ -51,8 +50,8 @@ record DeferredDdl(Plan plan, Survey survey) {
         LockWaits.lock(
                 survey.target(),
                 relations.stream()
-                        .filter(relation -> relation.kind() == 'v')
-                        .map(view -> Swap.lockingView(view.name().sql()))
+                        .filter(relation -> relation.kind() == 'v' || relation.kind() == 'm')
+                        .map(Relation::oid)
                         .toList(),
                 relations.stream()
                         .filter(Relation::isTable)

@@ -116,12 +116,12 @@ final class Finish {
     }
 
     void refreshViews(Session target, List<String> notes, Progress progress) {
-        List<Long> materialized =
-                survey.materializedViews().stream().map(Relation::oid).toList();
+        List<TableName> materialized =
+                survey.materializedViews().stream().map(Relation::name).toList();
         if (materialized.isEmpty()) {
             return;
         }
-        for (String view : target.texts(REFRESH_ORDER.formatted(Sql.oids(materialized)))) {
+        for (String view : target.texts(REFRESH_ORDER.formatted(Sql.relations(materialized) + "::oid[]"))) {
             progress.status("Refreshing: " + view);
             refresh(target, view).ifPresent(notes::add);
         }

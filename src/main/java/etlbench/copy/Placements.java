@@ -104,6 +104,12 @@ record Placements(Map<Plan.Placement, List<TablePair>> pairs, Set<TableName> lat
                     .filter(column -> column.filled() && !column.generated())
                     .forEach(column -> excluded.put(table.oid(), "its own column " + column.name() + " has a default"));
         }
+        if (!candidates.isEmpty()) {
+            candidates.addAll(survey.materializedViews());
+            survey.targets().all().stream()
+                    .filter(view -> view.kind() == 'm' && !view.populated() && view.owned())
+                    .forEach(candidates::add);
+        }
         SwapPlan swap = SwapPlan.of(
                 survey.target(),
                 candidates.stream()

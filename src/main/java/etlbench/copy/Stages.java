@@ -180,12 +180,13 @@ final class Stages {
 
     /** Returns the copies to fill, each with what it needs. */
     private Map<TablePair, Plan.Action> prepareCopies(Placements placements) {
-        plan.tablesThat(action -> action == Plan.Action.REPLACE_ROWS).stream()
-                .map(entry -> entry.pair().targetName())
-                .filter(placements.swap().obstacles()::containsKey)
-                .forEach(name -> progress.note(name + " cannot be swapped, since "
-                        + placements.swap().obstacles().get(name)
-                        + ". Its rows are replaced in place, with those of the tables that keys tie to it."));
+        if (survey.request().mode().overwrites()) {
+            placements
+                    .swap()
+                    .obstacles()
+                    .forEach((name, reason) -> progress.note(name + " cannot be swapped, since " + reason
+                            + ". The rows are replaced in place, there and in the tables that are tied to it."));
+        }
         Map<TablePair, Plan.Action> loads = new LinkedHashMap<>();
         if (!plan.resumes() && placements.of(Plan.Placement.BESIDE).isEmpty()) {
             return loads;

@@ -22,6 +22,17 @@ public final class LockWaits {
     private static final long FIRST_PAUSE_MILLISECONDS = 250;
     private static final long LONGEST_PAUSE_MILLISECONDS = 8000;
 
+    // LOCK TABLE would also lock all that a view reads. Giving a view to its owner changes nothing, and locks only it.
+    private static final String LOCKING_VIEWS = """
+            DECLARE statement text;
+            BEGIN
+                FOR statement IN SELECT format('ALTER TABLE %%s OWNER TO %%s', oid::regclass, relowner::regrole)
+                                 FROM pg_catalog.pg_class WHERE oid = ANY (%s) LOOP
+                    EXECUTE statement;
+                END LOOP;
+                %s;
+            END""";
+
     /** Whom a lock keeps out. */
     public enum Mode {
         WRITERS("SHARE ROW EXCLUSIVE"),
@@ -82,8 +93,8 @@ public final class LockWaits {
         lock(session, List.of(), tables, mode);
     }
 
-    /** @param first statements that take other locks, such as those of views, which their readers take before a table's */
-    public static void lock(Session session, List<String> first, Collection<String> tables, Mode mode) {
+    /** @param views by OID. Their readers lock them before the tables, and so do we. */
+    public static void lock(Session session, Collection<Long> views, Collection<String> tables, Mode mode) {
         if (tables.isEmpty()) {
             return;
         }
@@ -94,9 +105,7 @@ public final class LockWaits {
         within(
                 session,
                 TIME_FOR_STRONG_LOCKS,
-                first.isEmpty()
-                        ? strong
-                        : "DO " + literal("BEGIN " + String.join(";", first) + ";" + strong + "; END"));
+                views.isEmpty() ? strong : "DO " + literal(LOCKING_VIEWS.formatted(Sql.oids(views), strong)));
     }
 
     private static void within(Session session, String time, String statement) {

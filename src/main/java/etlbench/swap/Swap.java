@@ -6,14 +6,13 @@ import static java.util.stream.Collectors.joining;
 import etlbench.failure.Failure;
 import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.LockWaits;
-import etlbench.postgres.Names;
-import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.schema.Definitions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Drops tables and gives their copies their place, inside the target session's transaction. */
@@ -25,40 +24,39 @@ public record Swap(Session target, SwapPlan plan) {
         }
     }
 
-    private record View(String name, String freeing, String defining) {}
+    private record View(long oid, String freeing, String defining) {}
 
     private record Statement(boolean beforeDrop, String sql) {}
 
     /** Keeps everyone out of the tables and their views. */
     public void lock(Relations relations) {
-        List<Relation> tables = tables(relations);
+        List<Long> views = new ArrayList<>(oids(plan.materializedViews(), relations));
+        views(relations).forEach(view -> views.add(view.oid()));
         LockWaits.lock(
                 target,
-                views(tables).stream().map(view -> lockingView(view.name())).toList(),
-                tables.stream().map(table -> "ONLY " + table.name().sql()).toList(),
+                views,
+                plan.copies().keySet().stream()
+                        .map(table -> "ONLY " + table.sql())
+                        .toList(),
                 LockWaits.Mode.EVERYONE);
     }
 
-    /** LOCK TABLE would also lock all that the view reads. This changes nothing, and locks only the view. */
-    public static String lockingView(String view) {
-        return "ALTER VIEW " + view + " RESET (bench)";
-    }
-
+    /** The materialized views are left empty, for the caller to refresh. */
     public void run(Relations relations) {
-        List<Relation> tables = tables(relations);
-        List<Long> oids = tables.stream().map(Relation::oid).toList();
-        List<View> views = views(tables);
-        List<TableName> compared = new ArrayList<>(plan.copies().keySet());
-        views.forEach(view -> compared.add(Names.parse(view.name()).orElseThrow()));
+        List<View> views = views(relations);
+        List<TableName> compared = new ArrayList<>(dropped());
+        views.forEach(
+                view -> compared.add(relations.find(view.oid()).orElseThrow().name()));
         Definitions before = Definitions.ofRelations(target, compared);
         List<Statement> properties = target.list(
-                SwapPlan.script("properties", oids), row -> new Statement(row.getBoolean(1), row.getString(2)));
+                SwapPlan.script("properties", oids(dropped(), relations)),
+                row -> new Statement(row.getBoolean(1), row.getString(2)));
 
-        List<String> script = new ArrayList<>();
+        List<String> script = new ArrayList<>(List.of("SET LOCAL check_function_bodies = off"));
         views.forEach(view -> script.add(view.freeing()));
         properties.stream().filter(Statement::beforeDrop).forEach(statement -> script.add(statement.sql()));
-        script.add(
-                "DROP TABLE " + tables.stream().map(table -> table.name().sql()).collect(joining(", ")));
+        script.add("DROP TABLE "
+                + plan.copies().keySet().stream().map(TableName::sql).collect(joining(", ")));
         plan.copies()
                 .forEach((table, copy) ->
                         script.add("ALTER TABLE " + copy.sql() + " SET SCHEMA " + identifier(table.schema())));
@@ -74,21 +72,28 @@ public record Swap(Session target, SwapPlan plan) {
         before.differences(Definitions.ofRelations(target, compared)).stream()
                 .findFirst()
                 .ifPresent(difference -> {
-                    throw new Unfaithful("they would differ in " + difference, null);
+                    throw new Unfaithful(
+                            "a definition of " + difference.object().name() + " would change", null);
                 });
     }
 
-    private List<Relation> tables(Relations relations) {
-        return plan.copies().keySet().stream()
-                .map(name -> relations
-                        .find(name)
-                        .orElseThrow(() -> Failure.failed(name + " has gone from the target meanwhile.")))
+    private List<TableName> dropped() {
+        return Stream.concat(plan.copies().keySet().stream(), plan.materializedViews().stream())
                 .toList();
     }
 
-    private List<View> views(List<Relation> tables) {
+    private static List<Long> oids(List<TableName> names, Relations relations) {
+        return names.stream()
+                .map(name -> relations
+                        .find(name)
+                        .orElseThrow(() -> Failure.failed(name + " has gone from the target meanwhile."))
+                        .oid())
+                .toList();
+    }
+
+    private List<View> views(Relations relations) {
         return target.list(
-                SwapPlan.script("views", tables.stream().map(Relation::oid).toList()),
-                row -> new View(row.getString(1), row.getString(2), row.getString(3)));
+                SwapPlan.script("views", oids(dropped(), relations)),
+                row -> new View(row.getLong(1), row.getString(2), row.getString(3)));
     }
 }

@@ -23,18 +23,24 @@ import java.util.Set;
  * belongs to the ledger, so its indexes and keys need no other names either.
  *
  * @param copies each table that is swapped, with its copy. A partitioned table comes with all its partitions.
+ * @param materializedViews those that read the tables, and so are made again
  * @param creating the statements that make the copies, in order
  * @param obstacles why each of the other tables cannot be swapped
  */
-public record SwapPlan(Map<TableName, TableName> copies, List<String> creating, Map<TableName, String> obstacles) {
-    public static final SwapPlan NONE = new SwapPlan(Map.of(), List.of(), Map.of());
+public record SwapPlan(
+        Map<TableName, TableName> copies,
+        List<TableName> materializedViews,
+        List<String> creating,
+        Map<TableName, String> obstacles) {
+    public static final SwapPlan NONE = new SwapPlan(Map.of(), List.of(), List.of(), Map.of());
 
     private record Tie(long table, long other, String reason) {}
 
     /**
      * Tables that foreign keys or partitions tie together are swapped together, or not at all.
      *
-     * @param candidates the tables whose rows are all replaced, and the partitioned tables above them
+     * @param candidates the tables whose rows are all replaced, the partitioned tables above them, and the
+     *     materialized views that may be emptied
      * @param excluded those of them that must not be swapped, with the reason
      * @param rehearsed whether the session's transaction has made objects that it will roll back
      */
@@ -60,12 +66,17 @@ public record SwapPlan(Map<TableName, TableName> copies, List<String> creating, 
         Map<TableName, TableName> copies = new LinkedHashMap<>();
         List<Long> oids = new ArrayList<>();
         for (Relation table : candidates) {
-            if (!blocked.contains(table.oid())) {
+            if (table.isTable() && !blocked.contains(table.oid())) {
                 copies.put(table.name(), ledger.copyOf(table.name()));
                 oids.add(table.oid());
             }
         }
-        return new SwapPlan(copies, creating(target, oids, List.copyOf(copies.values())), obstacles);
+        Set<Long> affected = withTiedTables(Set.copyOf(oids), ties, names.keySet());
+        List<TableName> views = candidates.stream()
+                .filter(view -> !view.isTable() && affected.contains(view.oid()))
+                .map(Relation::name)
+                .toList();
+        return new SwapPlan(copies, views, creating(target, oids, List.copyOf(copies.values())), obstacles);
     }
 
     private static Set<Long> withTiedTables(Set<Long> tables, List<Tie> ties, Set<Long> candidates) {

@@ -145,7 +145,8 @@ public final class ChangeApplier {
     /** Takes away what stopped a change that may yet be right as a whole. Returns false if nothing is left to try. */
     private boolean giveWay(DatabaseFailure failure, StagedChange change, List<ForeignKey> enforced) {
         if (failure.isDuplicate()) {
-            return reinserted.add(change) | drop(enforced, key -> key.parent().includes(change));
+            boolean dropped = drop(enforced, key -> key.parent().includes(change));
+            return reinserted.add(change) || dropped;
         }
         if (failure.breaksForeignKey()) {
             TableOrder order = new TableOrder(changes, enforced);

@@ -1,3 +1,4 @@
+-- Tables here include materialized views, which are made again and refreshed.
 -- Rows of: a table, a table that must be swapped with it or else NULL, and why it cannot be swapped without that one.
 -- Anything that rests on a table and is not known here is an obstacle, so that a swap never loses it.
 WITH member AS (
@@ -28,7 +29,7 @@ WITH member AS (
       AND NOT EXISTS (SELECT FROM pg_attrdef d JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
                       WHERE (d.tableoid, d.oid) = (catalog, part.oid) AND attgenerated = '')
 )
-SELECT whole, CASE WHEN refclassid <> 'pg_type'::regclass AND relkind IN ('r', 'p')
+SELECT whole, CASE WHEN refclassid <> 'pg_type'::regclass AND relkind IN ('r', 'p', 'm')
                         -- A copy's checks, indexes and columns would still name the old table.
                         AND (classid NOT IN ('pg_constraint'::regclass, 'pg_class'::regclass)
                              OR relispartition OR EXISTS (SELECT FROM pg_constraint WHERE oid = objid AND contype = 'f'))
@@ -40,6 +41,11 @@ WHERE deptype <> 'i' AND (refclassid = 'pg_type'::regclass OR relation IS DISTIN
   AND (relkind = 'v' AND refclassid <> 'pg_type'::regclass AND relpersistence = 'p' AND pg_has_role(relowner, 'USAGE')
        AND has_schema_privilege(relnamespace, 'CREATE')
        AND EXISTS (SELECT FROM pg_rewrite WHERE oid = objid AND rulename = '_RETURN')) IS NOT TRUE
+  -- A function is made again, if nothing rests on it in turn.
+  AND NOT EXISTS (
+      SELECT FROM pg_proc p WHERE (p.tableoid, p.oid) = (classid, objid) AND prokind IN ('f', 'p') AND pg_has_role(proowner, 'USAGE')
+        AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.refclassid, d.refobjid) = (p.tableoid, p.oid))
+        AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid) = (p.tableoid, p.oid) AND d.deptype IN ('e', 'x')))
 UNION ALL
 SELECT inhrelid, CASE WHEN relispartition THEN inhparent END, format('it belongs to %s', inhparent::regclass)
 FROM pg_inherits JOIN member ON oid = inhrelid
@@ -62,8 +68,9 @@ JOIN pg_constraint ON contypid = t.oid AND NOT convalidated
 UNION ALL
 SELECT m.oid, NULL, reason FROM member m JOIN pg_namespace n ON n.oid = relnamespace, LATERAL (
     SELECT 'it is published' WHERE (nspname, relname) IN (SELECT schemaname, tablename FROM pg_publication_tables)
+                                OR EXISTS (SELECT FROM pg_publication WHERE puballtables)
     UNION ALL SELECT 'it is subscribed' WHERE m.oid IN (SELECT srrelid FROM pg_subscription_rel)
-    UNION ALL SELECT 'it is not a plain table' WHERE reloftype <> 0 OR relkind NOT IN ('r', 'p')
+    UNION ALL SELECT 'it is not a plain table' WHERE reloftype <> 0 OR relkind NOT IN ('r', 'p', 'm')
     UNION ALL SELECT 'it belongs to an extension'
               WHERE EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = m.oid AND deptype IN ('e', 'x'))
     UNION ALL SELECT 'it has a security label' WHERE m.oid IN (SELECT objoid FROM pg_seclabel WHERE classoid = 'pg_class'::regclass)
@@ -75,6 +82,3 @@ SELECT m.oid, NULL, reason FROM member m JOIN pg_namespace n ON n.oid = relnames
                          AND (current_setting('is_superuser')::bool OR has_schema_privilege(relowner, n.oid, 'CREATE'))
                          AND (reltablespace = 0 OR has_tablespace_privilege(reltablespace, 'CREATE')))
 ) obstacle(reason)
-UNION ALL
-SELECT indrelid, NULL, 'a publication of all tables would publish its copy'
-FROM (SELECT unnest(:tables)) t(indrelid) WHERE EXISTS (SELECT FROM pg_publication WHERE puballtables)

@@ -1,4 +1,5 @@
--- What the tables have and their copies lack. Rows of: whether it runs before the tables are dropped, and a statement.
+-- What the tables have and their copies lack, and the materialized views and functions that go with the tables.
+-- Rows of: whether it runs before the tables are dropped, and a statement.
 -- The others run once the copies bear the tables' names. Columns that not every version has are read through to_jsonb.
 WITH RECURSIVE member AS (
     SELECT *, oid::regclass::text AS name, format('ALTER TABLE ONLY %s ', oid::regclass) AS altering FROM pg_class WHERE oid = ANY (:tables)
@@ -8,6 +9,11 @@ WITH RECURSIVE member AS (
     FROM pg_depend JOIN pg_sequence s ON seqrelid = objid JOIN pg_class c ON c.oid = seqrelid JOIN member m ON m.oid = refobjid
     JOIN pg_attribute ON (attrelid, attnum) = (refobjid, refobjsubid)
     WHERE classid = 'pg_class'::regclass AND refclassid = classid AND deptype IN ('a', 'i')
+), routine AS (
+    SELECT *, oid::regprocedure::text AS name FROM pg_proc WHERE oid IN (
+        SELECT objid FROM pg_depend, member m LEFT JOIN pg_type t ON t.oid = reltype
+        WHERE classid = 'pg_proc'::regclass AND (refclassid, refobjid) IN (
+            ('pg_class'::regclass, m.oid), ('pg_type'::regclass, reltype), ('pg_type'::regclass, typarray)))
 ), foreign_key AS (
     SELECT oid, conrelid, 0 AS depth FROM pg_constraint
     WHERE contype = 'f' AND conparentid = 0 AND conrelid = ANY (:tables) AND confrelid <> ALL (:tables)
@@ -19,12 +25,14 @@ WITH RECURSIVE member AS (
 ), granted(object, owner, acl) AS (
     SELECT 'TABLE ' || name, relowner, relacl FROM member
     UNION ALL SELECT 'SEQUENCE ' || name, relowner, relacl FROM sequence WHERE deptype = 'i'
+    UNION ALL SELECT 'ROUTINE ' || name, proowner, coalesce(proacl, acldefault('f', proowner)) FROM routine
 ), part(catalog, oid) AS (
     SELECT 'pg_class'::regclass, oid FROM member
     UNION ALL SELECT 'pg_class'::regclass, indexrelid FROM pg_index WHERE indrelid = ANY (:tables)
     UNION ALL SELECT 'pg_class'::regclass, seqrelid FROM sequence WHERE deptype = 'i'
     UNION ALL SELECT tableoid, oid FROM pg_constraint WHERE conrelid = ANY (:tables)
     UNION ALL SELECT 'pg_trigger'::regclass, oid FROM trigger
+    UNION ALL SELECT 'pg_proc'::regclass, oid FROM routine
     UNION ALL SELECT tableoid, oid FROM pg_rewrite WHERE ev_class = ANY (:tables)
     UNION ALL SELECT tableoid, oid FROM pg_policy WHERE polrelid = ANY (:tables)
     UNION ALL SELECT tableoid, oid FROM pg_statistic_ext WHERE stxrelid = ANY (:tables)
@@ -34,7 +42,19 @@ WITH RECURSIVE member AS (
     UNION ALL
     SELECT 0, 0, format('SELECT set_config(%L, last_value || '' '' || is_called, true) FROM %s', setting, name) FROM sequence WHERE deptype = 'i'
     UNION ALL
-    SELECT 1, 0, format('ALTER TABLE %s OWNER TO %s', name, relowner::regrole) FROM member WHERE pg_get_userbyid(relowner) <> current_user
+    SELECT 0, 1, 'DROP ROUTINE ' || name FROM routine
+    UNION ALL
+    SELECT 0, 2, 'DROP MATERIALIZED VIEW ' || string_agg(name, ', ') FROM member WHERE relkind = 'm' HAVING count(*) > 0
+    UNION ALL
+    -- One that reads another was made after it.
+    SELECT 1, oid::int8, format('SET LOCAL default_tablespace = %L; CREATE MATERIALIZED VIEW %s %s AS %s WITH NO DATA; %s',
+        coalesce((SELECT spcname FROM pg_tablespace WHERE oid = reltablespace), ''), name, 'WITH (' || array_to_string(reloptions, ', ') || ')',
+        rtrim(pg_get_viewdef(oid), ';'), (SELECT string_agg(pg_get_indexdef(indexrelid), ';') FROM pg_index WHERE indrelid = m.oid))
+    FROM member m WHERE relkind = 'm'
+    UNION ALL
+    SELECT 2, -2, format('%s; ALTER ROUTINE %s OWNER TO %s', pg_get_functiondef(oid), name, proowner::regrole) FROM routine
+    UNION ALL
+    SELECT 2, -1, format('ALTER TABLE %s OWNER TO %s', name, relowner::regrole) FROM member WHERE pg_get_userbyid(relowner) <> current_user
     UNION ALL
     SELECT 2, 0, format('ALTER SEQUENCE %s OWNED BY %s.%I', name, table_name, attname) FROM sequence WHERE deptype = 'a'
     UNION ALL
@@ -52,7 +72,7 @@ WITH RECURSIVE member AS (
     UNION ALL
     SELECT 5, 0, pg_get_triggerdef(oid) FROM trigger WHERE NOT inherited
     UNION ALL
-    SELECT 5, 0, pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = ANY (:tables)
+    SELECT 5, 0, pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = ANY (:tables) AND rulename <> '_RETURN'
     UNION ALL
     SELECT 5, 0, concat(pg_get_statisticsobjdef(oid), format('; ALTER STATISTICS %s OWNER TO %s', name, stxowner::regrole),
         CASE WHEN target >= 0 THEN format('; ALTER STATISTICS %s SET STATISTICS %s', name, target) END)
@@ -94,7 +114,7 @@ WITH RECURSIVE member AS (
          aclexplode(acl) WITH ORDINALITY
     UNION ALL
     SELECT 10, 0, format('COMMENT ON %s %s IS %L',
-        CASE type WHEN 'table column' THEN 'COLUMN' WHEN 'table constraint' THEN 'CONSTRAINT' WHEN 'statistics object' THEN 'STATISTICS' ELSE type END,
+        regexp_replace(type, '^.* (column|constraint)$|^(statistics) object$', '\1\2'),
         identity, description)
     FROM part JOIN pg_description ON (classoid, objoid) = (catalog, oid), pg_identify_object(classoid, objoid, objsubid)
 )

@@ -1,6 +1,6 @@
--- The views that read these tables. Rows of: name, a statement that frees it of them, and one that defines it again.
+-- The views that read these tables. Rows of: OID, a statement that frees it of them, and one that defines it again.
 -- Replacing a view keeps its grants, its triggers and whatever rests on it.
-SELECT name, format('CREATE OR REPLACE VIEW %s AS SELECT %s', name, columns),
+SELECT v.oid, format('CREATE OR REPLACE VIEW %s AS SELECT %s', name, columns),
        format('CREATE OR REPLACE VIEW %s %s AS %s', name, options, pg_get_viewdef(v.oid))
 FROM pg_class v, LATERAL (SELECT v.oid::regclass::text) n(name), LATERAL (
     SELECT string_agg(format('NULL::%s %s AS %I', format_type(atttypid, atttypmod),
