@@ -47,7 +47,11 @@ public record SpeedBenchmark(Endpoints servers, int runs, Function<Work, Results
         onBoth("DROP DATABASE IF EXISTS " + DATABASE);
         onBoth("CREATE DATABASE " + DATABASE);
         try (TemporaryFolder folder = TemporaryFolder.create()) {
-            Contest contest = work.name().equals(Work.VERIFY) ? verifying(scratch) : new Starting(scratch);
+            Contest contest = switch (work.name()) {
+                case Work.VERIFY -> verifying(scratch);
+                case Work.REFRESH -> new Refreshing(scratch, servers.target());
+                default -> new Starting(scratch);
+            };
             Race race = new Race(folder, progress);
             // This round makes the class archives and warms the tables.
             race.run(work.name(), contest, 1);

@@ -47,7 +47,7 @@ final class Starting implements Contest {
     }
 
     @Override
-    public void reset() {
+    public void prepare(String tool) {
         Session.executeOn(
                 databases.target(), "DROP TABLE IF EXISTS public.filled, public.created;" + TABLE.formatted("filled"));
     }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  */
 public record Work(String name, String dataset, Duration delay, List<String> rivals, List<Goal> goals) {
     static final String VERIFY = "verify";
+    static final String REFRESH = "refresh";
 
     private static final String PAGES = "copy_pages";
     private static final String PARALLEL = "copy_parallel";
@@ -48,6 +49,15 @@ public record Work(String name, String dataset, Duration delay, List<String> riv
             new Work("10m-far", "10m", FAR, List.of(RUST, GO), List.of(new Goal(PARALLEL, Goal.FASTEST, 1))),
             new Work("spark", "10m", Duration.ZERO, List.of("spark"), List.of(new Goal("spark_copy", "spark", 3))),
             new Work(VERIFY, "", Duration.ZERO, List.of(), List.of(new Goal(Verifying.OURS, Verifying.RIVAL, 2))),
+            new Work(
+                    REFRESH,
+                    "",
+                    Duration.ZERO,
+                    List.of(),
+                    List.of(
+                            new Goal(Refreshing.SYNC, Refreshing.RELOAD, 3),
+                            new Goal(Refreshing.SYNC_ONE, Verifying.OURS, 1 / 1.3),
+                            new Goal(Refreshing.OVERWRITE, Refreshing.FRESH, 1 / 1.2))),
             new Work(
                     "start",
                     "",

@@ -78,7 +78,7 @@ final class SqlContest implements Contest, AutoCloseable {
     }
 
     @Override
-    public void reset() {
+    public void prepare(String tool) {
         Session.executeOn(target, "TRUNCATE public.orders");
         Session.executeOn(target, "CHECKPOINT");
     }

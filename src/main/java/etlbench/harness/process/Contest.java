@@ -11,8 +11,8 @@ public interface Contest {
     /** Each tool's command, with bench first. It runs in an empty folder. */
     Map<String, ProcessBuilder> commands();
 
-    /** Undoes what a run did outside its folder. */
-    default void reset() {}
+    /** Sets the scene for a run of this tool, outside its folder and off the clock. */
+    default void prepare(String tool) {}
 
     /** Whether the run in this folder gave the right result, where its exit code does not show that. */
     default boolean isRight(Path folder) throws IOException {

@@ -21,6 +21,7 @@ public record Race(TemporaryFolder scratch, Progress progress) {
         Map<String, List<Measurement>> measured = new LinkedHashMap<>();
         for (int round = 1; round <= rounds; round++) {
             for (Map.Entry<String, ProcessBuilder> tool : contest.commands().entrySet()) {
+                contest.prepare(tool.getKey());
                 measured.computeIfAbsent(tool.getKey(), name -> new ArrayList<>())
                         .add(measure(work + " by " + tool.getKey(), contest, tool.getValue()));
             }
@@ -31,7 +32,6 @@ public record Race(TemporaryFolder scratch, Progress progress) {
     private Measurement measure(String title, Contest contest, ProcessBuilder command) throws IOException {
         Path folder = Files.createDirectory(scratch.resolve("run"));
         Path log = Files.writeString(scratch.resolve("log"), "");
-        contest.reset();
         progress.status("Timing: " + title);
         Measurement measurement = new Supervisor()
                 .run(command.directory(folder.toFile()), log, TIMEOUT_SECONDS, Long.MAX_VALUE, seconds -> true);
