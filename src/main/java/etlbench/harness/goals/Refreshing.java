@@ -10,7 +10,6 @@ import etlbench.postgres.Session;
 import etlbench.postgres.Side;
 import etlbench.postgres.Sql;
 import etlbench.schema.DumpPrograms;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ final class Refreshing implements Contest {
 
     private final Endpoints databases;
     private final Endpoint maintenance;
-    private final Path programs;
+    private final DumpPrograms programs;
 
     /**
      * @param databases both empty
@@ -38,7 +37,7 @@ final class Refreshing implements Contest {
         this.databases = databases;
         this.maintenance = maintenance;
         try (Session source = Session.open(databases.source(), Side.TARGET)) {
-            this.programs = DumpPrograms.forServer(source.version()).pgDump().getParent();
+            this.programs = DumpPrograms.forServer(source.version());
             source.execute(Sql.script(Refreshing.class, "shop"));
         }
     }
@@ -55,7 +54,10 @@ final class Refreshing implements Contest {
         commands.put(
                 RELOAD,
                 new ProcessBuilder(
-                        "sh", Home.methods().resolve("common/reload.sh").toString(), programs.toString()));
+                        "sh",
+                        Home.methods().resolve("common/reload.sh").toString(),
+                        programs.pgDump().toString(),
+                        programs.pgRestore().toString()));
         commands.values().forEach(command -> command.environment().putAll(databases.variables()));
         return commands;
     }
