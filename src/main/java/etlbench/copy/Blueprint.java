@@ -16,9 +16,7 @@ import etlbench.sink.Step;
 import etlbench.verify.Scope;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -53,18 +51,25 @@ final class Blueprint {
                                 .isEmpty());
     }
 
-    /** @param remade target tables whose definitions no longer fit */
+    /** All the steps, for a ledger that sets the foreign keys of remade tables aside by itself. */
     List<Step> steps(List<Relation> remade) {
         if (!remade.isEmpty()) {
-            shortfall
-                    .drop(remade, problems)
-                    .forEach(object -> steps.add(new Step(Step.Phase.DEFINE, "room for " + object, object.dropping())));
+            new Redefiner(survey, shortfall, problems)
+                    .remake(remade, List.of()).before().stream()
+                            .filter(step -> !step.subject().contains("the foreign key "))
+                            .forEach(steps::add);
         }
-        if (!shortfall.isEmpty()) {
-            dump().ifPresent(this::define);
-        }
+        definitions(false);
         if (scope.selection().isWholeDatabase()) {
-            setUpDatabase();
+            steps.addAll(settings());
+        }
+        return steps;
+    }
+
+    /** @param atomic whether they all run in one transaction, with the rows arriving after the phase DEFINE */
+    List<Step> definitions(boolean atomic) {
+        if (!shortfall.isEmpty()) {
+            dump().ifPresent(dump -> define(dump, atomic));
         }
         return steps;
     }
@@ -83,39 +88,65 @@ final class Blueprint {
         }
     }
 
-    private void define(Dump dump) {
+    private void define(Dump dump, boolean atomic) {
         Translation translation = new Translation(survey, shortfall, roles, renaming(), notes);
-        List<Definition> chosen = choose(dump);
-        Set<Definition> made = chosen.stream().map(dump::whole).collect(toSet());
-        Set<Integer> skipped = new HashSet<>();
-        Map<Integer, Step> postponed = new LinkedHashMap<>();
-        for (Definition definition : chosen) {
-            List<Definition> outside = dump.needs(definition).stream()
-                    .map(dump::whole)
-                    .filter(need -> !made.contains(need))
-                    .toList();
+        Phases phases = new Phases(dump, shortfall, atomic);
+        NewForeignKeys keys = new NewForeignKeys(survey, dump, shortfall);
+        Set<Integer> uncertain = new HashSet<>();
+        Set<Integer> waiting = new HashSet<>();
+        List<Step> postponed = new ArrayList<>();
+        for (Definition definition : withoutDanglingKeys(dump, choose(dump))) {
+            Definition whole = dump.whole(definition);
+            Step step = translation.step(
+                    definition, whole, phases.of(definition, translation.isOptional(definition, whole)));
+            Optional<String> fallback = atomic && definition.isKind("FK CONSTRAINT")
+                    ? keys.fallback(definition, step.sql())
+                    : definition.needs().stream()
+                            .filter(uncertain::contains)
+                            .findAny()
+                            .map(key -> "");
+            if (fallback.isPresent()) {
+                uncertain.add(definition.id());
+                step = new Step(step.phase(), step.subject(), step.sql(), fallback.get(), null);
+            }
             // A partition that joins an existing table is attached after its indexes are made, and that attaches them.
-            boolean joinsExisting = definition.isKind("TABLE ATTACH", "INDEX ATTACH") && !outside.isEmpty();
+            boolean joinsExisting = definition.isKind("TABLE ATTACH", "INDEX ATTACH")
+                    && shortfall.isLacking(whole)
+                    && shortfall.hasExistingParent(whole);
             // pg_dump may switch a partition's copy of a trigger on or off before it creates the original.
             boolean switchesTrigger =
                     definition.isKind("TRIGGER") && !definition.sql().startsWith("CREATE");
-            if (definition.needs().stream().anyMatch(skipped::contains)
-                    || (joinsExisting && definition.isKind("INDEX ATTACH"))) {
-                skipped.add(definition.id());
-            } else if (definition.isKind("FK CONSTRAINT")
-                    && outside.stream()
-                            .anyMatch(need -> need.catalog() == Definition.RELATIONS && shortfall.isLacking(need))) {
-                skipped.add(definition.id());
-                notes.add("the " + definition + " was left behind, since the table that it refers to is not copied");
-            } else if (joinsExisting
+            // In one transaction, the phases already put the attachment late.
+            if ((joinsExisting && !atomic)
                     || switchesTrigger
-                    || definition.needs().stream().anyMatch(postponed::containsKey)) {
-                postponed.put(definition.id(), translation.step(definition, dump.whole(definition)));
-            } else {
-                steps.add(translation.step(definition, dump.whole(definition)));
+                    || definition.needs().stream().anyMatch(waiting::contains)) {
+                waiting.add(definition.id());
+            }
+            if (!joinsExisting || !definition.isKind("INDEX ATTACH")) {
+                (waiting.contains(definition.id()) ? postponed : steps).add(step);
             }
         }
-        steps.addAll(postponed.values());
+        steps.addAll(postponed);
+    }
+
+    /** Leaves out the foreign keys into tables that the target will not have, with their comments. */
+    private List<Definition> withoutDanglingKeys(Dump dump, List<Definition> chosen) {
+        Set<Definition> made = chosen.stream().map(dump::whole).collect(toSet());
+        Set<Definition> dangling = new HashSet<>();
+        for (Definition key : chosen) {
+            if (key.isKind("FK CONSTRAINT")
+                    && dump.needs(key).stream()
+                            .map(dump::whole)
+                            .anyMatch(need -> need.catalog() == Definition.RELATIONS
+                                    && !made.contains(need)
+                                    && shortfall.isLacking(need))) {
+                dangling.add(key);
+                notes.add("the " + key + " was left behind, since the table that it refers to is not copied");
+            }
+        }
+        return chosen.stream()
+                .filter(definition -> !dump.isWithin(definition, dangling::contains))
+                .toList();
     }
 
     /** What is selected and lacking, with all that it needs. */
@@ -123,8 +154,12 @@ final class Blueprint {
         Exclusions exclusions = new Exclusions(survey, shortfall, dump, roles, notes, problems);
         Predicate<Definition> wanted =
                 definition -> dump.whole(definition).equals(definition) && shortfall.isSelected(definition);
+        Set<Definition> needed = dump.definitions().stream()
+                .filter(shortfall::bringsItsNeeds)
+                .flatMap(definition -> dump.needs(definition).stream())
+                .collect(toSet());
         List<Definition> chosen = dump.select(
-                wanted, definition -> exclusions.allows(definition) && shortfall.isLacking(dump.whole(definition)));
+                wanted.or(needed::contains), exclusions::allows, definition -> shortfall.isOwed(dump, definition));
         Set<String> extensions = Set.copyOf(survey.target().texts("SELECT name FROM pg_available_extensions"));
         for (Definition definition : chosen) {
             if (definition.isKind("EXTENSION") && !extensions.contains(definition.name())) {
@@ -136,6 +171,8 @@ final class Blueprint {
             }
         }
         dump.definitions().stream()
+                .filter(definition ->
+                        !survey.request().mode().mirrors() || !definition.name().equals("SCHEMA public"))
                 .filter(definition ->
                         definition.isKind("ACL") && wanted.test(definition) && !shortfall.isLacking(definition))
                 .forEach(definition ->
@@ -164,17 +201,20 @@ final class Blueprint {
         return new Renaming(survey.source(), table.oid(), table.name(), name)::apply;
     }
 
-    private void setUpDatabase() {
+    /** The database's own settings, grants and owner. */
+    List<Step> settings() {
+        List<Step> settings = new ArrayList<>();
         for (DatabaseSettings.Statement statement : DatabaseSettings.lacking(survey.source(), survey.target())) {
             if (statement.grant() && !survey.request().keepAccess()) {
                 continue;
             }
             if (shortfall.takesDatabaseSettings()) {
                 roles.require(statement.roles());
-                steps.add(new Step(Step.Phase.SETTING, statement.subject(), statement.sql(), "", null));
+                settings.add(new Step(Step.Phase.SETTING, statement.subject(), statement.sql(), "", null));
             } else {
                 notes.add(statement.subject() + " was left behind, since the target database is in use");
             }
         }
+        return settings;
     }
 }

@@ -19,7 +19,7 @@ final class Exclusions {
         Set<Long> excluded =
                 survey.scope().excluded().stream().map(Relation::oid).collect(toSet());
         List<Definition> candidates = dump.definitions().stream()
-                .filter(definition -> shortfall.isLacking(dump.whole(definition)))
+                .filter(definition -> shortfall.isOwed(dump, definition))
                 .toList();
         // A view's real query may come after the views that read it, so one pass is not enough.
         for (int known = -1; known != blocked.size(); ) {
@@ -34,9 +34,7 @@ final class Exclusions {
                 if (whole.isRelation(excluded)) {
                     blocked.add(definition.id());
                 } else if (lost.isPresent()) {
-                    // Some views are dumped as a stand-in that a rule later replaces.
-                    Definition subject =
-                            definition.isKind("RULE") && definition.name().endsWith(" _RETURN") ? whole : definition;
+                    Definition subject = definition.isViewQuery() ? whole : definition;
                     blocked.addAll(List.of(definition.id(), subject.id()));
                     if (wanted && definition.isKind("TABLE", "POLICY")) {
                         problems.add("The " + definition + " needs the " + lost.get()
@@ -46,7 +44,7 @@ final class Exclusions {
                     }
                 } else if (definition.isKind("POLICY")
                         && !survey.request().keepAccess()
-                        && !roles.exist(roles.namedBy(definition))) {
+                        && !roles.exist(roles.namedBy(definition.address()))) {
                     blocked.add(definition.id());
                     if (wanted) {
                         notes.add("the " + definition + " was left behind, since the target lacks its roles");

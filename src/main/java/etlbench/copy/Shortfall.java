@@ -1,15 +1,15 @@
 package etlbench.copy;
 
-import static java.util.stream.Collectors.toSet;
-
-import etlbench.postgres.Names;
 import etlbench.postgres.Relation;
 import etlbench.postgres.TableName;
+import etlbench.schema.CatalogAddress;
 import etlbench.schema.Definition;
+import etlbench.schema.Dump;
 import etlbench.schema.Identities;
 import etlbench.verify.Scope;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +25,11 @@ final class Shortfall {
     private final List<Relation> copiedWhole = new ArrayList<>();
     private final Set<String> dropped = new HashSet<>();
     private final Set<TableName> droppedRelations = new HashSet<>();
+    private final Set<CatalogAddress> wanted = new HashSet<>();
+    private final Set<CatalogAddress> parts = new HashSet<>();
+    private final Set<CatalogAddress> inPlace = new HashSet<>();
+    private final Set<CatalogAddress> needy = new HashSet<>();
+    private final Set<CatalogAddress> validKeys = new HashSet<>();
 
     Shortfall(Survey survey) {
         this.survey = survey;
@@ -35,26 +40,64 @@ final class Shortfall {
         for (TablePair pair : survey.pairs()) {
             scope.source()
                     .find(pair.source().oid())
-                    .filter(Relation::isPartitioned)
+                    .filter(table ->
+                            table.isPartitioned() && !survey.request().mode().mirrors())
                     .ifPresent(copiedWhole::add);
         }
     }
 
-    /** Returns what must be dropped, in order, for these target tables to be made anew. All of it then counts as lacking. */
-    List<Identities.Identity> drop(List<Relation> tables, List<String> problems) {
-        Set<String> selected = originals.all().stream()
-                .filter(this::isSelected)
-                .map(Identities.Identity::key)
-                .collect(toSet());
-        List<Identities.Identity> objects =
-                new Dependants(survey).dropping(tables, object -> selected.contains(object.key()), problems);
-        for (Identities.Identity object : objects) {
-            dropped.add(object.key());
-            Names.parse(object.name())
-                    .filter(name -> object.catalog() == Definition.RELATIONS)
-                    .ifPresent(droppedRelations::add);
-        }
-        return objects;
+    /** What is dropped then counts as lacking. */
+    void drop(Drops drops) {
+        drops.replaced().forEach(node -> dropped.add(node.identity().key()));
+        drops.relations().forEach(relation -> droppedRelations.add(relation.name()));
+        validKeys.addAll(drops.validForeignKeys());
+    }
+
+    /** Parts of the source, such as indexes, that are lacking even if the target has their tables. */
+    void addParts(Collection<CatalogAddress> addresses) {
+        parts.addAll(addresses);
+    }
+
+    /** Functions and views of the source that take their namesakes' place by CREATE OR REPLACE. */
+    void replaceInPlace(Collection<CatalogAddress> addresses) {
+        inPlace.addAll(addresses);
+        wanted.addAll(addresses);
+    }
+
+    /** An object of the source that counts as selected, although the selection only needs it. */
+    void addWanted(CatalogAddress address) {
+        wanted.add(address);
+    }
+
+    /** Objects of the source that do not come from the dump, although what they need must. */
+    void addNeedsOf(Collection<CatalogAddress> addresses) {
+        needy.addAll(addresses);
+    }
+
+    boolean isReplacedInPlace(Definition definition) {
+        return inPlace.contains(definition.address());
+    }
+
+    boolean bringsItsNeeds(Definition definition) {
+        return needy.contains(definition.address());
+    }
+
+    boolean hadValidNamesake(Definition foreignKey) {
+        return validKeys.contains(foreignKey.address());
+    }
+
+    /** Whether an entry must run: it belongs to a lacking object or part, or replaces what is there. */
+    boolean isOwed(Dump dump, Definition definition) {
+        Definition whole = dump.whole(definition);
+
+        return isLacking(whole)
+                || dump.isWithin(definition, entry -> parts.contains(entry.address()))
+                || isReplacedInPlace(definition.isViewQuery() ? whole : definition);
+    }
+
+    /** Whether the target has the object, or had it until now. */
+    boolean replacesSomething(Definition whole) {
+        return identity(whole).filter(present::has).isPresent();
     }
 
     boolean isDropped(TableName relation) {
@@ -66,7 +109,10 @@ final class Shortfall {
     }
 
     boolean isEmpty() {
-        return originals.all().stream().noneMatch(object -> isSelected(object) && isLacking(object));
+        return parts.isEmpty()
+                && inPlace.isEmpty()
+                && needy.isEmpty()
+                && originals.all().stream().noneMatch(object -> isSelected(object) && isLacking(object));
     }
 
     /** A database that is in use keeps its own settings and grants. */
@@ -100,6 +146,14 @@ final class Shortfall {
         return identity(whole).map(this::isLacking).orElse(emptyDatabase);
     }
 
+    /** Whether it is a partition whose parent is in the target, and stays. */
+    boolean hasExistingParent(Definition table) {
+        return scope.source().find(table.oid()).stream()
+                .flatMap(partition -> partition.parents().stream())
+                .flatMap(parent -> scope.source().find(parent).stream())
+                .anyMatch(parent -> !isLacking(parent));
+    }
+
     private boolean isSharedPublicSchema(Identities.Identity object) {
         return object.type().equals("schema")
                 && object.name().equals("public")
@@ -107,7 +161,10 @@ final class Shortfall {
                 && scope.coversSchema("public");
     }
 
-    private boolean isSelected(Identities.Identity object) {
+    boolean isSelected(Identities.Identity object) {
+        if (wanted.contains(object.address())) {
+            return true;
+        }
         if (object.catalog() != Definition.RELATIONS) {
             return scope.coversSchema(object.schema());
         }
@@ -132,7 +189,7 @@ final class Shortfall {
         return relation.map(this::isLacking).orElseGet(() -> !present.has(object) || isDropped(object));
     }
 
-    private boolean isLacking(Relation relation) {
+    boolean isLacking(Relation relation) {
         TableName name = scope.targetName(relation);
         return survey.targets().find(name).isEmpty() || isDropped(name);
     }

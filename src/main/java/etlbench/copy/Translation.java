@@ -3,7 +3,6 @@ package etlbench.copy;
 import etlbench.postgres.Names;
 import etlbench.postgres.TableName;
 import etlbench.schema.Definition;
-import etlbench.schema.Dump;
 import etlbench.schema.Handover;
 import etlbench.schema.Identities;
 import etlbench.schema.Roles;
@@ -14,11 +13,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 
-/** Turns an entry of the source's dump into a step for this target: its name, tablespace, owner, phase and undoing. */
+/** Turns an entry of the source's dump into a step for this target: its name, tablespace, owner and undoing. */
 final class Translation {
-    // These would lock the copy out of its own tables, so they wait for the end.
-    private static final String[] LATE = {"ACL", "DEFAULT ACL", "POLICY", "ROW SECURITY"};
-
     private final Shortfall shortfall;
     private final Roles roles;
     private final UnaryOperator<String> renaming;
@@ -36,37 +32,36 @@ final class Translation {
                 .texts("SELECT quote_ident(spcname) FROM pg_tablespace WHERE has_tablespace_privilege(oid, 'CREATE')"));
     }
 
-    /** @param whole the object of which the entry is a part, or the entry itself */
-    Step step(Definition definition, Definition whole) {
-        Optional<Identities.Identity> object =
-                shortfall.identity(definition).map(found -> found.named(renaming.apply(found.name())));
-        // It may take a superuser to make these, and the data is whole without them.
-        boolean optional = shortfall.belongsToDatabase(whole)
-                || whole.isKind("EVENT TRIGGER", "PUBLICATION")
+    /** It may take a superuser to make these, and the data is whole without them. */
+    boolean isOptional(Definition definition, Definition whole) {
+        return shortfall.belongsToDatabase(whole)
+                || (whole.isKind("EVENT TRIGGER", "PUBLICATION") && !shortfall.replacesSomething(whole))
                 || (definition.isKind("COMMENT") && whole.isKind("EXTENSION"));
+    }
+
+    /** @param whole the object of which the entry is a part, or the entry itself */
+    Step step(Definition definition, Definition whole, Step.Phase phase) {
+        boolean inPlace = shortfall.isReplacedInPlace(definition);
+        // What is replaced in place keeps its grants, and is not ours to drop.
+        Optional<Identities.Identity> object = shortfall
+                .identity(definition)
+                .filter(found -> !inPlace)
+                .map(found -> found.named(renaming.apply(found.name())));
+        boolean optional = isOptional(definition, whole);
         String sql = inAvailableTablespace(renaming.apply(definition.sql()));
+        if (inPlace) {
+            sql = sql.replaceFirst("\\ACREATE (OR REPLACE )?", "CREATE OR REPLACE ");
+        }
         if (handover.isPresent()) {
             requireRoles(definition, whole, optional);
             sql = handover.get().adapt(sql, definition, schema(definition, object), object);
         }
-        Step.Phase phase = phase(definition, whole, optional);
         // What took another's place stays when the copy is abandoned.
         Optional<String> undo = object.filter(
                         found -> phase == Step.Phase.DEFINE && definition.equals(whole) && !shortfall.isDropped(found))
                 .map(Identities.Identity::dropping);
-        return new Step(phase, "the " + definition, Dump.SETTINGS + sql, optional ? "" : null, undo.orElse(null));
-    }
-
-    private static Step.Phase phase(Definition definition, Definition whole, boolean optional) {
-        if (whole.isKind("EVENT TRIGGER")) {
-            return Step.Phase.EVENT_TRIGGER;
-        }
-        boolean commentOnPolicy = definition.name().startsWith("POLICY ");
-        // The rows need not meet a domain's check that is NOT VALID.
-        boolean partOfDomain = whole.isKind("DOMAIN") && !definition.equals(whole);
-        return optional || definition.isKind(LATE) || commentOnPolicy || partOfDomain
-                ? Step.Phase.FINISH
-                : Step.Phase.DEFINE;
+        return new Step(
+                phase, "the " + definition, Phases.settings(phase) + sql, optional ? "" : null, undo.orElse(null));
     }
 
     /** A relation may have been renamed into another schema. */
@@ -88,7 +83,7 @@ final class Translation {
     }
 
     private void requireRoles(Definition definition, Definition whole, boolean optional) {
-        roles.require(roles.namedBy(definition));
+        roles.require(roles.namedBy(definition.address()));
         if (!optional && (definition.sql().contains(" OWNER TO ") || definition.isKind("DEFAULT ACL"))) {
             roles.requireAsOwner(definition.owner());
         }

@@ -3,7 +3,11 @@ package etlbench.schema;
 import org.jspecify.annotations.Nullable;
 
 /** Where an object or a part of one is in one database's catalog. */
-record CatalogAddress(long catalog, long oid) {
+public record CatalogAddress(long catalog, long oid) {
+    public static CatalogAddress ofRelation(long oid) {
+        return new CatalogAddress(Definition.RELATIONS, oid);
+    }
+
     static CatalogAddress of(Identities.Identity object) {
         return new CatalogAddress(object.catalog(), object.oid());
     }

@@ -30,6 +30,15 @@ public record Definition(
     /** The line that says where a table or an index goes. */
     public static final Pattern TABLESPACE = Pattern.compile("(?m)^SET LOCAL default_tablespace = (.*);$");
 
+    public CatalogAddress address() {
+        return new CatalogAddress(catalog, oid);
+    }
+
+    /** Some views are dumped as a stand-in, which such a rule later replaces. */
+    public boolean isViewQuery() {
+        return isKind("RULE") && name.endsWith(" _RETURN");
+    }
+
     public boolean isRelation(Collection<Long> oids) {
         return catalog == RELATIONS && oids.contains(oid);
     }

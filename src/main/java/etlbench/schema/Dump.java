@@ -7,6 +7,7 @@ import etlbench.files.TemporaryFolder;
 import etlbench.postgres.Programs;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
 import etlbench.postgres.Threads;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The definitions of a whole database as {@code pg_dump} writes them, and which of them belong to or need which. */
 public final class Dump {
@@ -39,47 +41,38 @@ public final class Dump {
             WHERE c.relkind IN ('r', 'p') AND c.oid >= 16384 AND c.relpersistence <> 't'
               AND NOT (has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT'))""";
 
-    // Objects that are part of another: each one's catalog and OID, then those of the whole.
-    private static final String PARTS = """
-            SELECT tableoid, oid, 1259, conrelid FROM pg_constraint WHERE conrelid >= 16384
-            UNION ALL SELECT tableoid, oid, 1247, contypid FROM pg_constraint WHERE contypid >= 16384
-            UNION ALL SELECT tableoid, oid, 1259, adrelid FROM pg_attrdef
-            UNION ALL SELECT tableoid, oid, 1259, tgrelid FROM pg_trigger
-            UNION ALL SELECT tableoid, oid, 1259, ev_class FROM pg_rewrite WHERE ev_class >= 16384
-            UNION ALL SELECT tableoid, oid, 1259, polrelid FROM pg_policy
-            UNION ALL SELECT tableoid, oid, 1259, stxrelid FROM pg_statistic_ext
-            UNION ALL SELECT tableoid, oid, 6104, prpubid FROM pg_publication_rel
-            UNION ALL SELECT 1259, indexrelid, 1259, indrelid FROM pg_index WHERE indrelid >= 16384
-            UNION ALL SELECT 1259, objid, 1259, refobjid FROM pg_depend JOIN pg_sequence ON seqrelid = objid
-                      WHERE classid = 1259 AND refclassid = 1259 AND deptype IN ('a', 'i')""";
-
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
-
-    private record Address(long catalog, long oid) {}
 
     private final Map<Integer, Definition> byId = new LinkedHashMap<>();
     private final Map<Integer, Definition> parents = new HashMap<>();
 
-    private Dump(List<Definition> definitions, Map<Address, Address> parts) {
-        Map<Address, Definition> byAddress = new HashMap<>();
+    private Dump(List<Definition> definitions, Map<CatalogAddress, CatalogAddress> parts) {
+        Map<CatalogAddress, Definition> byAddress = new HashMap<>();
         for (Definition definition : definitions) {
             byId.put(definition.id(), definition);
-            byAddress.putIfAbsent(new Address(definition.catalog(), definition.oid()), definition);
+            byAddress.putIfAbsent(definition.address(), definition);
         }
         for (Definition definition : definitions) {
-            // An entry that is no object, such as a grant, names its subject first.
-            Definition parent = definition.catalog() == 0
-                    ? definition.needs().stream()
-                            .limit(1)
-                            .map(byId::get)
-                            .filter(Objects::nonNull)
-                            .findFirst()
-                            .orElse(null)
-                    : byAddress.get(parts.get(new Address(definition.catalog(), definition.oid())));
+            Definition parent =
+                    definition.catalog() == 0 ? subject(definition) : byAddress.get(parts.get(definition.address()));
             if (parent != null) {
                 parents.put(definition.id(), parent);
             }
         }
+    }
+
+    /** An entry that is no object, such as a grant, names its subject first. The attachment of an index has that index's name. */
+    private @Nullable Definition subject(Definition entry) {
+        if (!entry.isKind("INDEX ATTACH")) {
+            return entry.needs().isEmpty() ? null : byId.get(entry.needs().get(0));
+        }
+        return needs(entry).stream()
+                .filter(need -> need.schema().equals(entry.schema()))
+                .filter(need -> need.isKind("INDEX")
+                        ? need.name().equals(entry.name())
+                        : need.isKind("CONSTRAINT") && need.name().endsWith(" " + entry.name()))
+                .findFirst()
+                .orElse(null);
     }
 
     /** @param access whether to keep owners and grants */
@@ -116,11 +109,12 @@ public final class Dump {
             StringBuilder listing = new StringBuilder();
             Threads.both(
                     () -> run(render), () -> listing.append(run(new ProcessBuilder(pgRestore, "--list", archive))));
-            Map<Address, Address> parts = new HashMap<>();
+            Map<CatalogAddress, CatalogAddress> parts = new HashMap<>();
             source.each(
-                    PARTS,
+                    Sql.script(Dump.class, "parts"),
                     row -> parts.put(
-                            new Address(row.getLong(1), row.getLong(2)), new Address(row.getLong(3), row.getLong(4))));
+                            new CatalogAddress(row.getLong(1), row.getLong(2)),
+                            new CatalogAddress(row.getLong(3), row.getLong(4))));
             return new Dump(DumpScript.parse(Files.readString(script), listing.toString()), parts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -159,10 +153,16 @@ public final class Dump {
      * @param allowed entries that fail this are left out, with their own parts, and bring nothing along
      */
     public List<Definition> select(Predicate<Definition> wanted, Predicate<Definition> allowed) {
+        return select(wanted, allowed, definition -> true);
+    }
+
+    /** @param lacking entries that fail this are left out too, but their parts may come */
+    public List<Definition> select(
+            Predicate<Definition> wanted, Predicate<Definition> allowed, Predicate<Definition> lacking) {
         Map<Integer, List<Definition>> parts = new HashMap<>();
         Map<String, List<Definition>> callable = new HashMap<>();
         for (Definition definition : definitions()) {
-            if (isAllowed(definition, allowed)) {
+            if (lacking.test(definition) && !isWithin(definition, allowed.negate())) {
                 parts.computeIfAbsent(whole(definition).id(), id -> new ArrayList<>())
                         .add(definition);
             }
@@ -194,8 +194,9 @@ public final class Dump {
                 .toList();
     }
 
-    private boolean isAllowed(Definition definition, Predicate<Definition> allowed) {
+    /** Whether the entry passes the test, or any entry of which it is a part does. */
+    public boolean isWithin(Definition definition, Predicate<Definition> test) {
         Definition parent = parents.get(definition.id());
-        return allowed.test(definition) && (parent == null || isAllowed(parent, allowed));
+        return test.test(definition) || (parent != null && isWithin(parent, test));
     }
 }

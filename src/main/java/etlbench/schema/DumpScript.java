@@ -30,6 +30,10 @@ final class DumpScript {
     private static final Pattern TRAILING_SETTING = Pattern.compile(
             "(?d)\\nSET (default_tablespace|default_table_access_method) = (''|\\w+|\"(?:[^\"]|\"\")+\");\\s*\\z");
 
+    // Before version 14, pg_dump attaches a partition in the entry that creates it.
+    private static final Pattern ATTACHMENT = Pattern.compile(
+            "(?md)^ALTER TABLE ONLY (?:[^ \"]|\"[^\"]*+\")++ ATTACH PARTITION (?:[^;'\"]++|'[^']*+'|\"[^\"]*+\")++;\n");
+
     private DumpScript() {}
 
     /** {@code listing} is the output of {@code pg_restore --list}, which tells true headers from text that looks like one. */
@@ -67,7 +71,7 @@ final class DumpScript {
                             .map(Integer::valueOf)
                             .distinct()
                             .toList();
-            definitions.add(new Definition(
+            definitions.addAll(withAttachmentApart(new Definition(
                     Integer.parseInt(header.group(1)),
                     Long.parseLong(header.group(2)),
                     Long.parseLong(header.group(3)),
@@ -76,9 +80,39 @@ final class DumpScript {
                     header.group(5),
                     header.group(8),
                     needs,
-                    sql.toString()));
+                    sql.toString())));
         }
         return definitions;
+    }
+
+    /** As later versions write it, since a partition may have to wait for its indexes or rows before it is attached. */
+    private static List<Definition> withAttachmentApart(Definition entry) {
+        Matcher attachment = ATTACHMENT.matcher(entry.sql());
+        if (!entry.isKind("TABLE", "FOREIGN TABLE") || !attachment.find()) {
+            return List.of(entry);
+        }
+        String attaching = attachment.group();
+        return List.of(
+                new Definition(
+                        entry.id(),
+                        entry.catalog(),
+                        entry.oid(),
+                        entry.kind(),
+                        entry.schema(),
+                        entry.name(),
+                        entry.owner(),
+                        entry.needs(),
+                        attachment.replaceFirst("")),
+                new Definition(
+                        -entry.id(),
+                        0,
+                        0,
+                        "TABLE ATTACH",
+                        entry.schema(),
+                        entry.name(),
+                        entry.owner(),
+                        List.of(entry.id()),
+                        attaching));
     }
 
     private static String key(MatchResult entry) {

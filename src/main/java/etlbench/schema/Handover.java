@@ -63,17 +63,22 @@ public final class Handover {
         String adapted = sql
                 + identity.map(object -> withoutDefaultGrants(object, definition.owner()))
                         .orElse("");
-        if (superuser || schema.isEmpty() || !sql.contains(" OWNER TO ")) {
-            return adapted;
+        return sql.contains(" OWNER TO ") ? lendingCreate(adapted, schema, definition.owner()) : adapted;
+    }
+
+    /** Wraps SQL that gives an object of this schema to a role. The schema is empty for an object that lies in none. */
+    public String lendingCreate(String sql, String schema, String role) {
+        if (superuser || schema.isEmpty()) {
+            return sql;
         }
         String privilege = "CREATE ON SCHEMA " + identifier(schema);
-        String owner = identifier(definition.owner());
-        String lend = "BEGIN IF set_config('bench.lent', (NOT has_schema_privilege(" + literal(definition.owner())
+        String owner = identifier(role);
+        String lend = "BEGIN IF set_config('bench.lent', (NOT has_schema_privilege(" + literal(role)
                 + ", " + literal(schema) + ", 'CREATE'))::text, true)::bool THEN GRANT " + privilege + " TO " + owner
                 + "; END IF; END";
         String takeBack = "BEGIN IF current_setting('bench.lent')::bool THEN REVOKE " + privilege + " FROM " + owner
                 + "; END IF; END";
-        return LEND.formatted(literal(lend), adapted, literal(takeBack));
+        return LEND.formatted(literal(lend), sql, literal(takeBack));
     }
 
     /** A dump's grants start from the server's defaults, not from this role's. */

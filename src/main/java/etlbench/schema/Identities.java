@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -68,16 +69,29 @@ public final class Identities {
     public record Identity(long catalog, long oid, String type, String schema, String name, boolean ownedSequence) {
         /** The same for its namesake in another database. */
         public String key() {
-            return catalog + name;
+            return Definitions.key(this);
+        }
+
+        public CatalogAddress address() {
+            return new CatalogAddress(catalog, oid);
+        }
+
+        /** Its type and name as ALTER, COMMENT and DROP take them. */
+        public String sql() {
+            return switch (type) {
+                case "user mapping" ->
+                    "USER MAPPING FOR " + name.replaceFirst("^(\"(?:[^\"]|\"\")*\"|\\S+) on server ", "$1 SERVER ");
+                case "foreign-data wrapper" -> "FOREIGN DATA WRAPPER " + name;
+                case "transform" -> "TRANSFORM " + name.replace(" on language ", " LANGUAGE ");
+                case "aggregate" -> "ROUTINE " + name;
+                case "statistics object" -> "STATISTICS " + name;
+                case "foreign key" -> "CONSTRAINT " + name;
+                default -> type.toUpperCase(Locale.ROOT) + " " + name;
+            };
         }
 
         public String dropping() {
-            return switch (type) {
-                case "user mapping" -> "DROP USER MAPPING FOR " + name;
-                case "foreign-data wrapper" -> "DROP FOREIGN DATA WRAPPER " + name;
-                case "transform" -> "DROP TRANSFORM " + name.replace(" on language ", " LANGUAGE ");
-                default -> "DROP " + type + " " + name;
-            };
+            return "DROP " + sql();
         }
 
         public Identity named(String other) {

@@ -60,8 +60,8 @@ public final class Roles {
     }
 
     /** Those in its grants or its policy. */
-    public Set<String> namedBy(Definition definition) {
-        return named.getOrDefault(List.of(definition.catalog(), definition.oid()), Set.of());
+    public Set<String> namedBy(CatalogAddress object) {
+        return named.getOrDefault(List.of(object.catalog(), object.oid()), Set.of());
     }
 
     /** Those in the grants on the schema {@code public} and on built-in objects. */

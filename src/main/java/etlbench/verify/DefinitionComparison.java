@@ -64,7 +64,12 @@ public final class DefinitionComparison {
         return differences;
     }
 
-    private static boolean isLoadHistory(Identity object) {
+    /** Whether the source has an object of that kind and name within the selection. */
+    public boolean selects(Identity object) {
+        return selected.contains(object);
+    }
+
+    public static boolean isLoadHistory(Identity object) {
         return object.type().equals("table") && object.name().endsWith(".bench_load_history");
     }
 

@@ -50,6 +50,10 @@ public record Selection(
         return excluded.stream().anyMatch(pattern -> matches(pattern, table));
     }
 
+    public boolean excludesData(TableName table) {
+        return excludedData.stream().anyMatch(pattern -> matches(pattern, table));
+    }
+
     /** Whether a pattern with {@code *} and {@code ?} matches the table's name, with or without its schema. */
     static boolean matches(String pattern, TableName table) {
         List<String> readings = new ArrayList<>(List.of(pattern));

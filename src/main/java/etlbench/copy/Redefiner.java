@@ -1,0 +1,131 @@
+package etlbench.copy;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import etlbench.postgres.Relation;
+import etlbench.schema.AlterStatements;
+import etlbench.schema.CatalogAddress;
+import etlbench.schema.DefinitionDifference;
+import etlbench.schema.ObjectGraph;
+import etlbench.schema.ObjectGraph.Node;
+import etlbench.schema.Replacement;
+import etlbench.schema.Roles;
+import etlbench.sink.Step;
+import etlbench.verify.DefinitionComparison;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Plans the changes to definitions that the target has, and tells the shortfall what the dump must then bring. */
+final class Redefiner {
+    private final Survey survey;
+    private final Shortfall shortfall;
+    private final List<String> problems;
+    private final Replacement replacement;
+
+    Redefiner(Survey survey, Shortfall shortfall, List<String> problems) {
+        this.survey = survey;
+        this.shortfall = shortfall;
+        this.problems = problems;
+        this.replacement = new Replacement(
+                new ObjectGraph(survey.source(), survey.sourceObjects().get()),
+                new ObjectGraph(survey.target(), survey.targetObjects().get()));
+    }
+
+    /** Makes these tables anew, with the selected views and functions that rest on them. Other tables stay as they are. */
+    Redefinition remake(List<Relation> misfits, List<Step> labels) {
+        Set<Long> selected = selectedOnTarget();
+        List<CatalogAddress> tables = misfits.stream()
+                .flatMap(table -> survey.targets().withDescendants(table).stream())
+                .filter(table -> selected.contains(table.oid()))
+                .map(table -> CatalogAddress.ofRelation(table.oid()))
+                .toList();
+        replacement.add(tables, List.of());
+        Predicate<Node> comesBack = node -> !node.whole().type().equals("table")
+                && replacement
+                        .source()
+                        .namesake(node.whole())
+                        .filter(original -> shortfall.isSelected(original.whole()))
+                        .isPresent()
+                && (replacement.dropped().contains(node.whole().address())
+                        || (node.isType("publication relation")
+                                && replacement
+                                        .source()
+                                        .namesake(node.identity())
+                                        .isPresent()));
+        Drops drops = drop(node -> tables.contains(node.whole().address()) || comesBack.test(node));
+        shortfall.addParts(drops.replaced().stream()
+                .filter(node -> node.isType("publication relation"))
+                .flatMap(node -> replacement.source().namesake(node.identity()).stream())
+                .map(Node::address)
+                .toList());
+        return new Redefinition(labels, drops.steps(), List.of(), true, drops.removals());
+    }
+
+    /** A partitioned table brings the target's own partitions along. */
+    private Set<Long> selectedOnTarget() {
+        return survey.scope().tables().stream()
+                .flatMap(table -> survey.targets().find(survey.scope().targetName(table)).stream())
+                .flatMap(table ->
+                        (table.isPartitioned() ? survey.targets().withDescendants(table) : List.of(table)).stream())
+                .map(Relation::oid)
+                .collect(toSet());
+    }
+
+    Redefinition mirror(DefinitionComparison comparison, List<DefinitionDifference> differences, Roles roles) {
+        Mirror mirror = new Mirror(survey, comparison, differences, replacement);
+        Drops drops = drop(mirror::selectsOnTarget);
+        Alterations alterations = new Alterations(survey, replacement, roles, mirror.altered());
+        shortfall.replaceInPlace(mirror.replacedInPlace());
+
+        Map<CatalogAddress, Node> parts = new HashMap<>();
+        for (CatalogAddress made : replacement.made()) {
+            replacement.source().find(made).filter(mirror::selectsOnSource).ifPresent(node -> {
+                if (node.isWhole()) {
+                    shortfall.addWanted(made);
+                } else if (mirror.stays(node.whole())) {
+                    parts.put(made, node);
+                }
+            });
+        }
+        boolean addsParts = !parts.isEmpty();
+        List<Step> before = new ArrayList<>(drops.steps());
+        before.addAll(alterations.before());
+        List<Step> after = new ArrayList<>(takeInlineParts(parts));
+        after.addAll(alterations.after());
+        shortfall.addParts(parts.keySet());
+        parts.values().forEach(part -> shortfall.addWanted(part.whole().address()));
+
+        // A first copy may set up the schema public, in steps that wait for its last transaction anyway.
+        boolean alters = before.stream().anyMatch(step -> step.phase() != Step.Phase.FINISH)
+                || (!shortfall.takesDatabaseSettings() && !(before.isEmpty() && after.isEmpty()));
+        boolean changesExisting =
+                alters || addsParts || !mirror.replacedInPlace().isEmpty();
+        return new Redefinition(mirror.labels(), before, after, changesExisting, drops.removals());
+    }
+
+    /** Removes the defaults and checks from the parts, and returns the steps that add them. */
+    private List<Step> takeInlineParts(Map<CatalogAddress, Node> parts) {
+        List<Step> steps = new ArrayList<>();
+        new AlterStatements(survey.source(), survey.target())
+                .addingInlineParts(parts.keySet())
+                .forEach((address, sql) -> {
+                    Node part = requireNonNull(parts.remove(address));
+                    Step.Phase phase = part.isType("constraint") ? Step.Phase.CONSTRAINT : Step.Phase.DEFINE;
+                    steps.add(new Step(phase, part.toString(), Phases.settings(phase) + sql));
+                    shortfall.addNeedsOf(List.of(address, part.whole().address()));
+                });
+        return steps;
+    }
+
+    private Drops drop(Predicate<Node> replaceable) {
+        Drops drops = new Drops(survey, replacement, replaceable);
+        problems.addAll(drops.problems());
+        shortfall.drop(drops);
+        return drops;
+    }
+}
