@@ -51,21 +51,6 @@ final class Blueprint {
                                 .isEmpty());
     }
 
-    /** All the steps, for a ledger that sets the foreign keys of remade tables aside by itself. */
-    List<Step> steps(List<Relation> remade) {
-        if (!remade.isEmpty()) {
-            new Redefiner(survey, shortfall, problems)
-                    .remake(remade, List.of()).before().stream()
-                            .filter(step -> !step.subject().contains("the foreign key "))
-                            .forEach(steps::add);
-        }
-        definitions(false);
-        if (scope.selection().isWholeDatabase()) {
-            steps.addAll(settings());
-        }
-        return steps;
-    }
-
     /** @param atomic whether they all run in one transaction, with the rows arriving after the phase DEFINE */
     List<Step> definitions(boolean atomic) {
         if (!shortfall.isEmpty()) {

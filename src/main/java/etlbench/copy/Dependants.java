@@ -5,14 +5,9 @@ import static java.util.stream.Collectors.toSet;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
-import etlbench.schema.Definition;
-import etlbench.schema.Identities;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What in the target rests on the tables that a copy changes. */
@@ -22,25 +17,6 @@ record Dependants(Survey survey) {
                    has_any_column_privilege(confrelid, 'REFERENCES')
             FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
             WHERE contype = 'f' AND (conrelid = ANY (%1$s) OR confrelid = ANY (%1$s))""";
-
-    // Views, functions and so on, deepest first, which is the order in which they can be dropped.
-    private static final String OBJECTS = """
-            WITH RECURSIVE dependant(catalog, oid, depth) AS (
-                SELECT 'pg_class'::regclass::oid, t, 0 FROM unnest(%1$s) t
-                UNION
-                SELECT CASE WHEN r.oid IS NULL THEN classid ELSE 'pg_class'::regclass END, coalesce(ev_class, objid), depth + 1
-                FROM dependant JOIN pg_depend ON (refclassid, refobjid) = (catalog, dependant.oid) AND deptype IN ('n', 'i')
-                LEFT JOIN pg_rewrite r ON classid = r.tableoid AND objid = r.oid AND rulename = '_RETURN'
-                WHERE coalesce(ev_class, objid) <> dependant.oid AND depth < 50
-            )
-            SELECT catalog, oid, (pg_identify_object(catalog, oid, 0)).type, (pg_identify_object(catalog, oid, 0)).identity
-            FROM dependant WHERE depth > 0
-              -- What is part of a table goes with it, and foreign keys are set aside.
-              AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid) = (catalog, oid) AND objsubid = 0
-                              AND (deptype = 'i' OR deptype = 'a' AND refclassid = 'pg_class'::regclass AND refobjid = ANY (%1$s)))
-              AND NOT (catalog = 'pg_class'::regclass AND oid = ANY (%1$s))
-              AND NOT (catalog = 'pg_constraint'::regclass AND oid IN (SELECT oid FROM pg_constraint WHERE contype = 'f'))
-            GROUP BY catalog, oid ORDER BY max(depth) DESC""";
 
     /**
      * Keys that cannot be set aside, and keys from tables outside the selection into rows that may go.
@@ -63,42 +39,6 @@ record Dependants(Survey survey) {
             }
         });
         return List.copyOf(problems);
-    }
-
-    /**
-     * What goes when these tables are dropped: the tables last, and before them whatever the selection will make again.
-     * Anything else that rests on them is a problem.
-     */
-    List<Identities.Identity> dropping(
-            List<Relation> tables, Predicate<Identities.Identity> comesBack, List<String> problems) {
-        List<Identities.Identity> dropped = new ArrayList<>();
-        Set<Long> family = new LinkedHashSet<>();
-        Set<Long> selected = selectedOnTarget();
-        for (Relation table : tables) {
-            List<Relation> members = new ArrayList<>(survey.targets().withDescendants(table));
-            Collections.reverse(members);
-            members.stream().map(Relation::oid).filter(selected::contains).forEach(family::add);
-        }
-        survey.target().each(OBJECTS.formatted(Sql.oids(family)), row -> {
-            Identities.Identity object = new Identities.Identity(
-                    row.getLong(1), row.getLong(2), row.getString(3), "", row.getString(4), false);
-            if (!object.type().equals("table") && comesBack.test(object)) {
-                dropped.add(object);
-            } else {
-                problems.add("A table must be dropped and made anew, but " + object
-                        + " rests on it and would not come back. Select it too, or drop it.");
-            }
-        });
-        for (long oid : family) {
-            dropped.add(new Identities.Identity(
-                    Definition.RELATIONS,
-                    oid,
-                    "table",
-                    "",
-                    survey.target().text("SELECT ?::oid::regclass::text", oid),
-                    false));
-        }
-        return dropped;
     }
 
     /** Partitions and heirs take their columns from above, so they can be made anew only from the top. */
@@ -130,7 +70,8 @@ record Dependants(Survey survey) {
                 .collect(toSet());
     }
 
-    private Set<Long> selectedOnTarget() {
+    /** A partitioned table brings the target's own partitions along. */
+    Set<Long> selectedOnTarget() {
         return survey.scope().tables().stream()
                 .flatMap(table -> survey.targets().find(survey.scope().targetName(table)).stream())
                 .flatMap(table ->

@@ -1,6 +1,6 @@
 package etlbench.copy;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
 
 import etlbench.postgres.Relation;
 import etlbench.postgres.Sql;
@@ -8,6 +8,7 @@ import etlbench.schema.CatalogAddress;
 import etlbench.schema.Definition;
 import etlbench.schema.DropOrder;
 import etlbench.schema.Dump;
+import etlbench.schema.Identities.Identity;
 import etlbench.schema.ObjectGraph;
 import etlbench.schema.ObjectGraph.Node;
 import etlbench.schema.Replacement;
@@ -15,6 +16,7 @@ import etlbench.sink.SetAside;
 import etlbench.sink.Step;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -122,21 +124,27 @@ final class Drops {
 
     private String conflict(CatalogAddress object, Optional<Replacement.Cause> cause) {
         String subject = describe(object);
-        String advice = " Select it too, or drop it.";
         if (cause.isEmpty()) {
-            return "On the target, " + subject + " would have to be dropped, and is outside the selection." + advice;
+            return "On the target, " + subject
+                    + " would have to be dropped, and is outside the selection. Select it too.";
         }
         CatalogAddress other = cause.get().object();
         if (cause.get().takesName()) {
-            Node original = replacement.source().find(other).orElseThrow();
-            return "The source's " + original.whole().type() + " "
-                    + original.whole().name() + " needs the name of "
-                    + subject + ", which belongs to "
-                    + target.find(object).orElseThrow().whole()
-                    + " on the target. That is outside the selection. Rename it, or drop it.";
+            Identity original = replacement.source().find(other).orElseThrow().whole();
+            Identity holder = target.nearest(object).orElseThrow().whole();
+            return "The source's " + original.type() + " " + original.name() + " needs the name of " + subject
+                    + ". On the target that belongs to " + holder
+                    + ", which is outside the selection. Rename it, or drop it.";
+        }
+        // A view is dropped for the sake of its own rule, and a key for that of its index.
+        if (target.isOwned(other)
+                && target.nearest(other)
+                        .map(Node::whole)
+                        .equals(target.nearest(object).map(Node::whole))) {
+            return conflict(object, replacement.cause(other));
         }
         return "On the target, " + describe(other) + " must be dropped, but " + subject
-                + " rests on it and would not come back." + advice;
+                + " rests on it and would not come back. Select it too, or drop it.";
     }
 
     private String describe(CatalogAddress object) {
@@ -166,19 +174,13 @@ final class Drops {
                         steps.add(new Step(Step.Phase.DEFINE, "room for " + node, Dump.SETTINGS + node.dropping())));
         List<Node> kept = keptForeignKeys();
         if (!kept.isEmpty()) {
-            Set<String> removals = kept.stream().map(Node::dropping).collect(toSet());
-            String tables = Sql.oids(kept.stream().map(key -> key.whole().oid()).toList());
-            survey.target()
-                    .each(
-                            Sql.script(SetAside.class, "foreign-keys")
-                                    .replace(":tables", tables)
-                                    .replace(":complete", tables),
-                            row -> {
-                                if (removals.contains(row.getString(1))) {
-                                    steps.add(new Step(
-                                            Step.Phase.valueOf(row.getString(2)), row.getString(3), row.getString(4)));
-                                }
-                            });
+            Map<String, List<Step>> restoring = SetAside.Obstacle.FOREIGN_KEYS.removals(
+                    survey.target(), kept.stream().map(key -> key.whole().oid()).toList());
+            // They were valid, and so have no fallback.
+            kept.stream()
+                    .flatMap(key -> requireNonNull(restoring.get(key.dropping())).stream())
+                    .forEach(step -> steps.add(
+                            new Step(step.phase(), step.subject(), Phases.settings(step.phase()) + step.sql())));
         }
         return steps;
     }

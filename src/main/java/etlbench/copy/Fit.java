@@ -1,7 +1,6 @@
 package etlbench.copy;
 
 import static etlbench.postgres.Sql.identifier;
-import static etlbench.postgres.Sql.literal;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Column;
@@ -10,6 +9,7 @@ import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
+import etlbench.schema.EnumLabels;
 import etlbench.sink.Step;
 import etlbench.verify.Comparison;
 import etlbench.verify.HashedRows;
@@ -17,7 +17,6 @@ import etlbench.verify.RowHash;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,11 +27,6 @@ import java.util.function.Supplier;
 
 /** Whether target tables that exist can hold their source tables' rows unchanged. */
 final class Fit {
-    // Each label that the source's enums have, with the one after it, last first.
-    private static final String LABELS = """
-            SELECT enumtypid::regtype::text, enumlabel, lead(enumlabel) OVER (PARTITION BY enumtypid ORDER BY enumsortorder)
-            FROM pg_enum ORDER BY enumtypid, enumsortorder DESC""";
-
     // What each table demands of a row, as SQL that is true or NULL for a good one. A hash bound cannot be tried
     // elsewhere.
     private static final String DEMANDS = """
@@ -208,24 +202,12 @@ final class Fit {
         if (used.isEmpty()) {
             return List.of();
         }
-        Map<String, Set<String>> present = new HashMap<>();
-        survey.target()
-                .each(
-                        LABELS,
-                        row -> present.computeIfAbsent(row.getString(1), type -> new HashSet<>())
-                                .add(row.getString(2)));
-        List<Step> steps = new ArrayList<>();
-        source.each(LABELS, row -> {
-            Set<String> labels = present.get(row.getString(1));
-            if (labels != null && used.contains(row.getString(1)) && !labels.contains(row.getString(2))) {
-                steps.add(new Step(
-                        Step.Phase.DEFINE,
-                        "the label '" + row.getString(2) + "' of " + row.getString(1),
-                        "ALTER TYPE " + row.getString(1) + " ADD VALUE " + literal(row.getString(2))
-                                + (row.getString(3) == null ? "" : " BEFORE " + literal(row.getString(3)))));
-            }
-        });
-        return steps;
+        EnumLabels labels = new EnumLabels(source, survey.target());
+        return used.stream()
+                .sorted()
+                .flatMap(type -> labels.additions(type).stream())
+                .map(label -> new Step(Step.Phase.DEFINE, label.subject(), label.sql()))
+                .toList();
     }
 
     /** The types of the tables' columns that are not built in, and so have a schema in their name. */

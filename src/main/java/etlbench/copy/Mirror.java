@@ -40,13 +40,9 @@ final class Mirror {
     private final List<DefinitionDifference> altered = new ArrayList<>();
 
     /** Adds to the replacement whatever cannot be changed in place. */
-    Mirror(
-            Survey survey,
-            DefinitionComparison comparison,
-            List<DefinitionDifference> differences,
-            Replacement replacement) {
+    Mirror(Survey survey, List<DefinitionDifference> differences, Replacement replacement) {
         this.survey = survey;
-        this.comparison = comparison;
+        this.comparison = survey.definitions().get();
         this.replacement = replacement;
         this.replacing = new CreateOrReplace(survey.source(), survey.target());
         this.enums = new Lazy<>(() -> new EnumLabels(survey.source(), survey.target()));
@@ -70,8 +66,8 @@ final class Mirror {
     }
 
     /** The differences that a mirror removes. The history of {@code bench load} stays as the target has it. */
-    static List<DefinitionDifference> differences(Survey survey, DefinitionComparison comparison) {
-        return comparison.against(survey.target()).stream()
+    static List<DefinitionDifference> differences(Survey survey) {
+        return survey.definitions().get().against(survey.target()).stream()
                 .filter(difference -> !isLoadHistory(difference.object())
                         || (difference.part() == Part.OBJECT
                                 && difference.target().isEmpty()))

@@ -1,7 +1,6 @@
 package etlbench.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Relation;
 import etlbench.schema.AlterStatements;
@@ -12,7 +11,6 @@ import etlbench.schema.ObjectGraph.Node;
 import etlbench.schema.Replacement;
 import etlbench.schema.Roles;
 import etlbench.sink.Step;
-import etlbench.verify.DefinitionComparison;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +36,7 @@ final class Redefiner {
 
     /** Makes these tables anew, with the selected views and functions that rest on them. Other tables stay as they are. */
     Redefinition remake(List<Relation> misfits, List<Step> labels) {
-        Set<Long> selected = selectedOnTarget();
+        Set<Long> selected = new Dependants(survey).selectedOnTarget();
         List<CatalogAddress> tables = misfits.stream()
                 .flatMap(table -> survey.targets().withDescendants(table).stream())
                 .filter(table -> selected.contains(table.oid()))
@@ -66,18 +64,8 @@ final class Redefiner {
         return new Redefinition(labels, drops.steps(), List.of(), true, drops.removals());
     }
 
-    /** A partitioned table brings the target's own partitions along. */
-    private Set<Long> selectedOnTarget() {
-        return survey.scope().tables().stream()
-                .flatMap(table -> survey.targets().find(survey.scope().targetName(table)).stream())
-                .flatMap(table ->
-                        (table.isPartitioned() ? survey.targets().withDescendants(table) : List.of(table)).stream())
-                .map(Relation::oid)
-                .collect(toSet());
-    }
-
-    Redefinition mirror(DefinitionComparison comparison, List<DefinitionDifference> differences, Roles roles) {
-        Mirror mirror = new Mirror(survey, comparison, differences, replacement);
+    Redefinition mirror(List<DefinitionDifference> differences, Roles roles) {
+        Mirror mirror = new Mirror(survey, differences, replacement);
         Drops drops = drop(mirror::selectsOnTarget);
         Alterations alterations = new Alterations(survey, replacement, roles, mirror.altered());
         shortfall.replaceInPlace(mirror.replacedInPlace());

@@ -7,7 +7,6 @@ import etlbench.postgres.TableName;
 import etlbench.schema.DefinitionDifference;
 import etlbench.schema.Roles;
 import etlbench.sink.Step;
-import etlbench.verify.DefinitionComparison;
 import etlbench.verify.LargeObjects;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,12 +50,11 @@ final class SchemaPlanner {
         Redefinition redefinition = Redefinition.none(labels);
         boolean differs = true;
         if (mirrors) {
-            DefinitionComparison comparison =
-                    new DefinitionComparison(survey.scope(), survey.source(), request.keepAccess());
-            List<DefinitionDifference> differences = Mirror.differences(survey, comparison);
+
+            List<DefinitionDifference> differences = Mirror.differences(survey);
             differs = !differences.isEmpty();
             redefinition = differs
-                    ? new Redefiner(survey, shortfall, problems).mirror(comparison, differences, roles)
+                    ? new Redefiner(survey, shortfall, problems).mirror(differences, roles)
                     : Redefinition.none(List.of());
         } else if (!misfits.isEmpty()) {
             redefinition = new Redefiner(survey, shortfall, problems).remake(misfits, labels);

@@ -55,7 +55,7 @@ public final class Replacement {
         return made;
     }
 
-    /** None for an object that the caller asked to drop. */
+    /** None for an object that the caller asked to drop, unless the source needs its name. */
     public Optional<Cause> cause(CatalogAddress object) {
         return Optional.ofNullable(causes.get(object));
     }
@@ -103,6 +103,8 @@ public final class Replacement {
         if (dropped.add(object)) {
             causes.put(object, cause);
             waiting.add(object);
+        } else if (cause.takesName()) {
+            causes.putIfAbsent(object, cause);
         }
     }
 
