@@ -129,16 +129,17 @@ public record ChangeFinder(Crew crew, Supplier<RowHash> hash, Progress progress)
                     pair.source().heaps().stream().mapToLong(Table.Heap::pages).sum();
             // Statistics may date from when the table was much smaller.
             long rows = Math.max(pages, estimates.getOrDefault(pair.source().oid(), pages * ROWS_PER_PAGE));
+            int count = Buckets.countFor(rows, pair.source().bytes());
             List<String> key = keys.first().of(pair.source(), pair);
             boolean onBothSides = key.equals(keys.second().of(pair.copy(), pair));
             differences.add(new Difference(
                     comparison,
-                    ranges(pair, onBothSides ? key : List.of(), rows).orElseGet(() -> hashes(pair, key, rows))));
+                    ranges(pair, onBothSides ? key : List.of(), count).orElseGet(() -> hashes(pair, key, count))));
         }
         return differences;
     }
 
-    private Buckets hashes(TablePair pair, List<String> key, long rows) {
+    private Buckets hashes(TablePair pair, List<String> key, int count) {
         List<RowHash.Value> values = key.stream()
                 .map(name -> new RowHash.Value(
                         identifier(name),
@@ -150,8 +151,7 @@ public record ChangeFinder(Crew crew, Supplier<RowHash> hash, Progress progress)
     }
 
     /** Empty unless the table is large, and its key starts with an integer that has enough different values. */
-    private Optional<Buckets> ranges(TablePair pair, List<String> key, long rows) {
-        int count = Buckets.countFor(rows);
+    private Optional<Buckets> ranges(TablePair pair, List<String> key, int count) {
         if (count == Buckets.FEWEST
                 || key.isEmpty()
                 || !INTEGERS.contains(

@@ -13,6 +13,9 @@ public sealed interface Buckets {
     /** Fewer rows in a bucket cost more while every row is hashed, and more rows cost more for each one that differs. */
     int ROWS_PER_BUCKET = 64;
 
+    /** Large rows are slow to hash again, so fewer of them share a bucket. */
+    int BYTES_PER_BUCKET = 32 << 10;
+
     int FEWEST = 1 << 8;
     int MOST = 1 << 20;
 
@@ -25,8 +28,9 @@ public sealed interface Buckets {
     String rowsIn(HashedRows rows, BitSet chosen);
 
     /** A power of two. */
-    static int countFor(long rows) {
-        return (int) Math.min(MOST, Math.max(FEWEST, 2 * Long.highestOneBit(rows / ROWS_PER_BUCKET)));
+    static int countFor(long rows, long bytes) {
+        long wanted = Math.max(rows / ROWS_PER_BUCKET, Math.min(rows, bytes / BYTES_PER_BUCKET));
+        return (int) Math.min(MOST, Math.max(FEWEST, 2 * Long.highestOneBit(wanted)));
     }
 
     /**

@@ -76,8 +76,10 @@ public final class Difference {
      * @param rows the larger side's count, which sizes the buckets
      */
     public static Difference between(Comparison comparison, Session source, Session target, long rows) {
-        Difference difference =
-                new Difference(comparison, new Buckets.ByHash(Buckets.countFor(rows), Optional.empty()));
+        Difference difference = new Difference(
+                comparison,
+                new Buckets.ByHash(
+                        Buckets.countFor(rows, comparison.pair().source().bytes()), Optional.empty()));
         Threads.both(() -> difference.read(Side.SOURCE, source), () -> difference.read(Side.TARGET, target));
         return difference;
     }

@@ -71,7 +71,8 @@ public enum RowHash {
                         + " WHEN %1$s::float8 <> 0 THEN 0 WHEN %1$s IS NULL THEN 1 WHEN atan2(%1$s, -1) < 0 THEN 2 ELSE 3 END)";
             case "uuid" ->
                 "uuid_hash_extended(coalesce(%1$s, '00000000-0000-0000-0000-000000000000'), %2$s # (%1$s IS NULL)::int4)";
-            case "text", "character varying" ->
+            // A number's cast to text is exact, and quicker than concat.
+            case "text", "character varying", "numeric" ->
                 "hashtextextended(coalesce(%1$s::text, '') COLLATE \"C\", %2$s # (%1$s IS NULL)::int4)";
             // Its text could pass the limit of 1 GB, and SQL can reach its hash only through an array.
             case "bytea" -> bytes("%1$s::bytea");
