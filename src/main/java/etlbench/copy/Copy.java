@@ -61,7 +61,7 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
             } catch (Failure e) {
                 state = stages == null || stages.state() == Stages.State.UNCHANGED ? state : stages.state();
                 if (!retries.waitAfter(e, planned, gauge.finishedRanges() > rangesBefore)) {
-                    throw explained(e, state, stages != null);
+                    throw explained(e, state, Optional.ofNullable(stages).map(Stages::plan));
                 }
             }
         }
@@ -74,22 +74,27 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
                         .collect(joining()));
     }
 
-    /** With what the failure leaves behind. */
-    private static Failure explained(Failure failure, Stages.State state, boolean started) {
-        String message = (failure instanceof DatabaseFailure database ? database.withKey() : failure).getMessage();
+    /**
+     * With what the failure leaves behind.
+     *
+     * @param plan empty if the attempt did not get that far
+     */
+    private static Failure explained(Failure failure, Stages.State state, Optional<Plan> plan) {
+        String message = (failure instanceof DatabaseFailure database ? database.withKey() : failure).getMessage()
+                + plan.map(started -> started.eventTriggers().advice()).orElse("");
+        // A session that was lost may have been lost while it committed.
+        boolean lost = failure instanceof DatabaseFailure database && (database.is("08") || database.is("57"));
         if (state == Stages.State.UNFINISHED) {
             return Failure.failed(
                     message
                             + "\nThe copy is unfinished. The same command continues it, and adding --abandon undoes it.",
                     failure);
         }
-        // A session that was lost may have been lost while it committed.
-        boolean lost = failure instanceof DatabaseFailure database && (database.is("08") || database.is("57"));
-        if (state == Stages.State.CHANGED || lost) {
-            return started || state == Stages.State.CHANGED ? Failure.failed(message, failure) : failure;
+        if (state == Stages.State.CHANGED) {
+            return Failure.failed(message, failure);
         }
-        return started && failure.category() == Failure.Category.FAILED
-                ? Failure.refused("Nothing was changed. " + message, failure)
-                : failure;
+        return plan.isEmpty() || lost || failure.category() == Failure.Category.REFUSED
+                ? failure
+                : Failure.refused("Nothing was changed. " + message, failure);
     }
 }

@@ -31,6 +31,14 @@ public record EventTriggers(boolean silenced, List<String> firing) {
                 .toList();
     }
 
+    /** For a failure that their writes may have caused. Empty if none fires. */
+    String advice() {
+        return firing.isEmpty()
+                ? ""
+                : "\nThese event triggers of the target fire for the copy's own DDL: " + String.join(", ", firing)
+                        + ". If they write to a selected table, leave its rows out with --exclude-data.";
+    }
+
     void silence(Crew crew) {
         crew.members().stream().filter(member -> silenced).forEach(member -> ReplicaRole.enter(member.target()));
     }

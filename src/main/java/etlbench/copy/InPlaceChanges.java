@@ -121,7 +121,9 @@ final class InPlaceChanges {
         if (!incoming.isEmpty()) {
             ChangeApplier applier = new ChangeApplier(scratch.get(), incoming, Set.copyOf(completeHeaps), progress);
             if (!applier.apply()) {
-                throw changedMeanwhile();
+                throw sharesTables
+                        ? changedMeanwhile()
+                        : Failure.failed("The target's rows changed while the copy had them locked.");
             }
             unequal = sharesTables ? unequal : applier.unequalTables();
         }

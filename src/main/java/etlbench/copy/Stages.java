@@ -245,12 +245,11 @@ final class Stages {
     }
 
     private void requireUntouchedByEventTriggers(List<TablePair> pairs) {
-        List<String> firing = plan.eventTriggers().firing();
-        List<Comparison> differing = firing.isEmpty() ? List.of() : digests.differing(comparisons(pairs));
+        List<Comparison> differing =
+                plan.eventTriggers().firing().isEmpty() ? List.of() : digests.differing(comparisons(pairs));
         if (!differing.isEmpty()) {
             throw Failure.failed("The copy is finished, but the rows of " + names(Fill.tables(differing))
-                    + " now differ from the source's. The target's event triggers (" + String.join(", ", firing)
-                    + ") fired for the copy's own DDL. Leave the tables that they write to out with --exclude-data.");
+                    + " now differ from the source's.");
         }
     }
 

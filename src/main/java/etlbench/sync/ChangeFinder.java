@@ -146,8 +146,7 @@ public record ChangeFinder(Crew crew, Supplier<RowHash> hash, Progress progress)
                         pair.source().column(name).orElseThrow().baseType()))
                 .toList();
         return new Buckets.ByHash(
-                Buckets.countFor(rows),
-                key.isEmpty() ? Optional.empty() : Optional.of(hash.get().of(values)));
+                count, key.isEmpty() ? Optional.empty() : Optional.of(hash.get().of(values)));
     }
 
     /** Empty unless the table is large, and its key starts with an integer that has enough different values. */
