@@ -331,13 +331,11 @@ class MirrorIT {
 
     @ParameterizedTest
     @EnumSource(names = {"MIRROR", "MIRROR_SYNC"})
-    void theOldestAndTheNewestServerMirrorToo(Mode mode) {
-        for (TestServer server : List.of(TestServer.oldest(), TestServer.newest())) {
-            server.role("bob", "");
-            Migration other =
-                    new Migration(server.database(), TestServer.newest().database());
-            TestServer.newest().role("bob", "");
-            Assume.dumpPrograms();
+    void itWorksOnTheOldestServerAndIntoTheNewest(Mode mode) {
+        List.of(TestServer.oldest(), TestServer.newest()).forEach(server -> server.role("bob", ""));
+        for (Migration other : List.of(
+                new Migration(TestServer.oldest().database(), TestServer.oldest().database()),
+                new Migration(TestServer.source().database(), TestServer.newest().database()))) {
             other.onSource(SHOP).run();
             other.mode(mode).onSource("""
                     ALTER TABLE users RENAME TO people; ALTER TABLE log ALTER line SET NOT NULL, ADD CHECK (day >= 0), ALTER line SET STORAGE MAIN;
