@@ -20,9 +20,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The parts of selected objects that a right copy does not have, because of the selection or of what the target's server lacks. */
 final class ExpectedOmissions {
@@ -69,6 +69,7 @@ final class ExpectedOmissions {
                         && isSameKey(original, difference.target().get());
             }
             return needsAbsentObject(original, objects)
+                    || refersToExcludedPartition(original)
                     || (original.catalog() == POLICIES
                             && !roles.get().containsAll(rolesOfPolicies.getOrDefault(original.oid(), List.of())))
                     || (original.part() == Part.TABLESPACE && !tablespaces.get().contains(original.text()));
@@ -119,11 +120,19 @@ final class ExpectedOmissions {
 
     /** Whether it is a foreign key into a table of which the selection does not take every row. */
     private boolean refersToOmittedRows(Entry entry) {
-        return Optional.ofNullable(entry.catalog() == CONSTRAINTS ? referencedTables.get(entry.oid()) : null)
-                .flatMap(scope.source()::find)
-                .filter(table -> scope.condition().isPresent()
-                        || !(table.isPartitioned() ? scope.source().withDescendants(table) : List.of(table))
-                                .stream().allMatch(scope::wantsRows))
-                .isPresent();
+        return referenced(entry).anyMatch(table -> scope.condition().isPresent() || !scope.wantsRows(table));
+    }
+
+    /** A foreign key needs the index of every partition that it refers to. */
+    private boolean refersToExcludedPartition(Entry entry) {
+        return referenced(entry).skip(1).anyMatch(scope.excluded()::contains);
+    }
+
+    /** The table that a foreign key refers to, then its partitions. */
+    private Stream<Relation> referenced(Entry entry) {
+        return Stream.ofNullable(entry.catalog() == CONSTRAINTS ? referencedTables.get(entry.oid()) : null)
+                .flatMap(oid -> scope.source().find(oid).stream())
+                .flatMap(table ->
+                        table.isPartitioned() ? scope.source().withDescendants(table).stream() : Stream.of(table));
     }
 }

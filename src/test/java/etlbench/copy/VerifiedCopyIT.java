@@ -81,6 +81,12 @@ class VerifiedCopyIT {
     }
 
     @Test
+    void aKeyIntoATableWithAnExcludedPartitionIsNotMissed() {
+        migration.onSource(Sql.script(VerifiedCopyIT.class, "everything"));
+        copiesEqual(migration.excluding(List.of("late0"), List.of()));
+    }
+
+    @Test
     void aKeyIntoRowsThatTheConditionLeavesOutMayBeNotValid() {
         copiesEqual(migration.onSource(SHOP).where("n = 1"));
         assertThat(migration.target.number("SELECT count(*) FROM pg_constraint WHERE NOT convalidated"))
