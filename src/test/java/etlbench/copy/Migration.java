@@ -42,6 +42,28 @@ final class Migration {
 
     private static final class Killed extends RuntimeException {}
 
+    /** Who copies. A plain owner may not set {@code session_replication_role}. */
+    enum Role {
+        SUPERUSER,
+        OWNER
+    }
+
+    /** Between two new databases that belong to such a role. */
+    static Migration as(Role role) {
+        return as(role, "");
+    }
+
+    /** @param targetOptions for the target's CREATE DATABASE */
+    static Migration as(Role role, String targetOptions) {
+        return new Migration(
+                database(TestServer.source(), role, ""), database(TestServer.target(), role, targetOptions));
+    }
+
+    private static TestDatabase database(TestServer server, Role role, String options) {
+        String owner = role == Role.OWNER ? server.role("plain_owner", "") : Cluster.USER;
+        return server.databaseWith("OWNER " + owner + " " + options).as(owner);
+    }
+
     Migration() {
         this(TestServer.source().database(), TestServer.target().database());
     }
@@ -77,6 +99,11 @@ final class Migration {
 
     Migration onTarget(String sql) {
         target.execute(sql);
+        return this;
+    }
+
+    Migration onTargetAsSuperuser(String sql) {
+        target.as(Cluster.USER).execute(sql);
         return this;
     }
 
@@ -227,6 +254,21 @@ final class Migration {
                 .orElseThrow();
         assertThat(ledgers()).isEmpty();
         return left;
+    }
+
+    /** Abandoning ends so, with all these words, and the target and its ledger are as they were. */
+    void cannotBeAbandoned(Failure.Category category, String... words) {
+        // A rollback does not take back the numbers of the ledger's steps.
+        String[] options = {"--exclude-table-data=bench_ledger_*.step_number_seq"};
+        List<String> before = Dumps.of(target, options);
+        assertThatThrownBy(this::abandon)
+                .isInstanceOfSatisfying(
+                        Failure.class,
+                        failure -> assertThat(failure.category())
+                                .as(failure.getMessage())
+                                .isEqualTo(category))
+                .hasMessageContainingAll(words);
+        Dumps.assertSame(Dumps.of(target, options), before);
     }
 
     Verification.Findings verification() {
