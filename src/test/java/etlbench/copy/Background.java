@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.failure.Failure;
 import etlbench.testing.Await;
 import etlbench.testing.TestDatabase;
 import java.util.concurrent.CompletableFuture;
@@ -34,6 +35,16 @@ final class Background {
 
     boolean isDone() {
         return future.isDone();
+    }
+
+    /** Waits for the end. False if that was a failure for the user to read. */
+    boolean succeeds() {
+        try {
+            join();
+            return true;
+        } catch (Failure e) {
+            return false;
+        }
     }
 
     /** Throws what the work threw. */

@@ -248,6 +248,31 @@ final class Migration {
         assertThat(fingerprint()).isEqualTo(before);
     }
 
+    /** Ends in a failure with all these words. Neither that nor abandoning changes what the target had. */
+    void failsAndChangesNothing(String... words) {
+        List<String> before = dump();
+        assertThatThrownBy(this::run).isInstanceOf(Failure.class).hasMessageContainingAll(words);
+        abandonIfUnfinished();
+        Dumps.assertSame(dump(), before);
+    }
+
+    /** Copies to the end, after which the two databases must dump alike. */
+    Summary runAndCompareDumps() {
+        Summary summary = run();
+        Dumps.assertSame(dump(), Dumps.of(source));
+        return summary;
+    }
+
+    List<String> dump(String... options) {
+        return Dumps.of(target, options);
+    }
+
+    void abandonIfUnfinished() {
+        if (!ledgers().isEmpty()) {
+            abandon();
+        }
+    }
+
     List<String> abandon() {
         List<String> left = new Abandonment(target.endpoint(), selection, Progress.SILENT)
                 .run()
@@ -260,7 +285,7 @@ final class Migration {
     void cannotBeAbandoned(Failure.Category category, String... words) {
         // A rollback does not take back the numbers of the ledger's steps.
         String[] options = {"--exclude-table-data=bench_ledger_*.step_number_seq"};
-        List<String> before = Dumps.of(target, options);
+        List<String> before = dump(options);
         assertThatThrownBy(this::abandon)
                 .isInstanceOfSatisfying(
                         Failure.class,
@@ -268,7 +293,7 @@ final class Migration {
                                 .as(failure.getMessage())
                                 .isEqualTo(category))
                 .hasMessageContainingAll(words);
-        Dumps.assertSame(Dumps.of(target, options), before);
+        Dumps.assertSame(dump(options), before);
     }
 
     Verification.Findings verification() {
@@ -282,7 +307,7 @@ final class Migration {
     }
 
     private long pieces() {
-        return ledgers().stream()
+        return target.texts("SELECT schemaname FROM pg_tables WHERE schemaname ~ '^bench_ledger_[0-9a-f]+$' AND tablename = 'piece'").stream()
                 .mapToLong(schema -> target.number("SELECT count(*) FROM " + schema + ".piece"))
                 .sum();
     }
