@@ -153,7 +153,7 @@ class AbandonIT {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "SUPERUSER")
+    @EnumSource
     void aLargeObjectThatSomeoneHasWrittenToIsNotDeleted(Role role) {
         Migration migration =
                 Migration.as(role).onSource(TABLE + ROWS + "SELECT lo_from_bytea(70001, 'x'), lo_create(70002)");

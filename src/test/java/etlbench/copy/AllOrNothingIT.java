@@ -111,7 +111,7 @@ class AllOrNothingIT {
                 .onSource("""
                         DROP TABLE log_2023, documents; SELECT lo_unlink(70001), lo_put(70002, 0, 'new'); INSERT INTO log VALUES (2);
                         DROP MATERIALIZED VIEW totals; CREATE MATERIALIZED VIEW totals AS SELECT count(*) FROM log WHERE id > 1""");
-        assertThat(String.join("\n", migration.run().notes())).contains("log_2023", "documents", "totals");
+        assertThat(String.join("\n", migration.run().differences())).contains("log_2023", "documents", "totals");
         assertThat(migration.target.rows("log")).containsExactly("(1)", "(2)", "(2023)");
         assertThat(migration.target.text("SELECT encode(lo_get(body) || lo_get(70002), 'escape') FROM documents"))
                 .isEqualTo("minenew");

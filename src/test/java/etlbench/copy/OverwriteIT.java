@@ -78,7 +78,7 @@ class OverwriteIT {
         TestServer.target().role("analyst", "");
         keepsDefinitions(shop(role).onTarget("""
                 GRANT SELECT ON t, v TO analyst WITH GRANT OPTION; GRANT UPDATE (pad) ON t TO analyst; GRANT USAGE ON t_id_seq TO analyst;
-                REVOKE TRUNCATE ON child FROM CURRENT_USER; ALTER DEFAULT PRIVILEGES GRANT DELETE ON TABLES TO analyst;
+                REVOKE TRIGGER ON child FROM CURRENT_USER; ALTER DEFAULT PRIVILEGES GRANT DELETE ON TABLES TO analyst;
                 CREATE INDEX mine ON t (pad) WITH (fillfactor = 50); ALTER TABLE t CLUSTER ON mine, REPLICA IDENTITY FULL, SET (fillfactor = 70);
                 ALTER TABLE t ALTER pad SET STATISTICS 7, ALTER pad SET STORAGE MAIN, ALTER pad SET DEFAULT 'mine', ADD own int DEFAULT 3;
                 ALTER TABLE t ADD CONSTRAINT positive CHECK (id > 0), ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON t TO analyst USING (id < 9);
