@@ -58,16 +58,12 @@ class AllOrNothingIT {
 
     @EachRoleAndMode
     void aDuplicateLeavesRowsSequencesLargeObjectsAndTheSetOfTablesAsTheyWere(Role role, Mode mode) {
-        Migration.as(role)
-                .mode(mode)
-                .both("""
+        Migration.as(role).mode(mode).both("""
                         CREATE TABLE a (id serial PRIMARY KEY); CREATE TABLE z (v int CONSTRAINT once UNIQUE); CREATE TABLE empty (v int);
-                        INSERT INTO a DEFAULT VALUES; INSERT INTO z VALUES (1); SELECT lo_from_bytea(70001, 'old'), lo_create(70002)""")
-                .onSource("""
+                        INSERT INTO a DEFAULT VALUES; INSERT INTO z VALUES (1); SELECT lo_from_bytea(70001, 'old'), lo_create(70002)""").onSource("""
                         INSERT INTO a DEFAULT VALUES; ALTER TABLE z DROP CONSTRAINT once; INSERT INTO z VALUES (1);
                         INSERT INTO empty VALUES (1); CREATE TABLE added AS SELECT 1 AS v;
-                        SELECT lo_put(70001, 0, 'new'), lo_unlink(70002), lo_create(70003)""")
-                .failsAndChangesNothing("once");
+                        SELECT lo_put(70001, 0, 'new'), lo_unlink(70002), lo_create(70003)""").failsAndChangesNothing("once");
     }
 
     @EachRoleAndMode
@@ -101,14 +97,11 @@ class AllOrNothingIT {
 
     @EachRoleAndMode
     void whatOnlyTheTargetHasStaysAndIsNamed(Role role, Mode mode) {
-        Migration migration = Migration.as(role)
-                .mode(mode)
-                .both("""
+        Migration migration = Migration.as(role).mode(mode).both("""
                         CREATE TABLE log (id int); CREATE TABLE log_2023 () INHERITS (log); CREATE TABLE documents (body oid);
                         INSERT INTO log VALUES (1); INSERT INTO log_2023 VALUES (2023);
                         INSERT INTO documents VALUES (lo_from_bytea(70001, 'mine')); SELECT lo_from_bytea(70002, 'old');
-                        CREATE MATERIALIZED VIEW totals AS SELECT count(*) FROM log""")
-                .onSource("""
+                        CREATE MATERIALIZED VIEW totals AS SELECT count(*) FROM log""").onSource("""
                         DROP TABLE log_2023, documents; SELECT lo_unlink(70001), lo_put(70002, 0, 'new'); INSERT INTO log VALUES (2);
                         DROP MATERIALIZED VIEW totals; CREATE MATERIALIZED VIEW totals AS SELECT count(*) FROM log WHERE id > 1""");
         assertThat(String.join("\n", migration.run().differences())).contains("log_2023", "documents", "totals");

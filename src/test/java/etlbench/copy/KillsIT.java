@@ -104,9 +104,8 @@ class KillsIT {
             result.exits(0);
             assertThat(Dumps.of(target).stream().map(KillsIT::summary))
                     .as("round " + round)
-                    .containsExactlyElementsOf(Dumps.of(source).stream()
-                            .map(KillsIT::summary)
-                            .toList());
+                    .containsExactlyElementsOf(
+                            Dumps.of(source).stream().map(KillsIT::summary).toList());
             bench.run("verify", "--rows-only").exits(0);
             assertThat(target.number("SELECT nextval('customer_id_seq') - max(id) FROM customer"))
                     .isPositive();
@@ -213,10 +212,10 @@ class KillsIT {
 
         /** Returns once the command has connected, since a kill before that shows nothing. */
         private Bench.Running start() {
-            Bench.Running running = bench.start(
-                    Stream.of(List.of("copy", "--jobs=" + (1 + random.nextInt(3))), refresh.flags(), refresh.selection())
-                            .flatMap(List::stream)
-                            .toArray(String[]::new));
+            Bench.Running running = bench.start(Stream.of(
+                            List.of("copy", "--jobs=" + (1 + random.nextInt(3))), refresh.flags(), refresh.selection())
+                    .flatMap(List::stream)
+                    .toArray(String[]::new));
             try (Session watcher = target.open()) {
                 Await.until(
                         "the copy has connected",
@@ -279,7 +278,8 @@ class KillsIT {
         if (!hasLedger(target)) {
             return false;
         }
-        bench.run(Stream.concat(Stream.of("copy", "--abandon"), selection.stream()).toArray(String[]::new))
+        bench.run(Stream.concat(Stream.of("copy", "--abandon"), selection.stream())
+                        .toArray(String[]::new))
                 .exits(0);
         assertThat(hasLedger(target)).isFalse();
         return true;

@@ -307,7 +307,10 @@ final class Migration {
     }
 
     private long pieces() {
-        return target.texts("SELECT schemaname FROM pg_tables WHERE schemaname ~ '^bench_ledger_[0-9a-f]+$' AND tablename = 'piece'").stream()
+        return target
+                .texts(
+                        "SELECT schemaname FROM pg_tables WHERE schemaname ~ '^bench_ledger_[0-9a-f]+$' AND tablename = 'piece'")
+                .stream()
                 .mapToLong(schema -> target.number("SELECT count(*) FROM " + schema + ".piece"))
                 .sum();
     }

@@ -334,8 +334,10 @@ class MirrorIT {
     void itWorksOnTheOldestServerAndIntoTheNewest(Mode mode) {
         List.of(TestServer.oldest(), TestServer.newest()).forEach(server -> server.role("bob", ""));
         for (Migration other : List.of(
-                new Migration(TestServer.oldest().database(), TestServer.oldest().database()),
-                new Migration(TestServer.source().database(), TestServer.newest().database()))) {
+                new Migration(
+                        TestServer.oldest().database(), TestServer.oldest().database()),
+                new Migration(
+                        TestServer.source().database(), TestServer.newest().database()))) {
             other.onSource(SHOP).run();
             other.mode(mode).onSource("""
                     ALTER TABLE users RENAME TO people; ALTER TABLE log ALTER line SET NOT NULL, ADD CHECK (day >= 0), ALTER line SET STORAGE MAIN;

@@ -81,7 +81,8 @@ class OtherRowsIT {
                 .onSource("DELETE FROM users WHERE id = 71");
         migration.failsAndChangesNothing("orders", "71");
         migration
-                .both("ALTER TABLE orders DROP CONSTRAINT bought_by, ADD FOREIGN KEY (buyer) REFERENCES users ON DELETE SET NULL")
+                .both(
+                        "ALTER TABLE orders DROP CONSTRAINT bought_by, ADD FOREIGN KEY (buyer) REFERENCES users ON DELETE SET NULL")
                 .failsAndChangesNothing("orders", "71");
     }
 
@@ -90,7 +91,8 @@ class OtherRowsIT {
         Migration.as(role)
                 .mode(mode)
                 .both("CREATE TABLE t (id int PRIMARY KEY, code text UNIQUE); INSERT INTO t VALUES (1, 'old')")
-                .onTarget("CREATE TABLE mine (code text REFERENCES t (code) ON UPDATE CASCADE ON DELETE CASCADE); INSERT INTO mine VALUES ('old')")
+                .onTarget(
+                        "CREATE TABLE mine (code text REFERENCES t (code) ON UPDATE CASCADE ON DELETE CASCADE); INSERT INTO mine VALUES ('old')")
                 .onSource("UPDATE t SET code = 'new'")
                 .tables("t")
                 .failsAndChangesNothing("mine");

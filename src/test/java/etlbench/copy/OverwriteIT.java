@@ -22,7 +22,8 @@ class OverwriteIT {
                         CREATE TABLE t (id serial PRIMARY KEY, pad text); CREATE INDEX ON t (gate(id));
                         CREATE TABLE child (t int REFERENCES t); CREATE VIEW v AS SELECT id FROM t;
                         INSERT INTO t (pad) VALUES ('old'); INSERT INTO child VALUES (1)""")
-                .onSource("UPDATE t SET pad = 'new'; INSERT INTO t (pad) SELECT repeat('p', 100) FROM generate_series(2, 1500)");
+                .onSource(
+                        "UPDATE t SET pad = 'new'; INSERT INTO t (pad) SELECT repeat('p', 100) FROM generate_series(2, 1500)");
     }
 
     @ParameterizedTest

@@ -38,7 +38,8 @@ class SyncIT {
     @ParameterizedTest
     @EnumSource
     void writersAreKeptOutEvenOfATableThatWasFoundEqualAndReadersSeeTheOldRows(Role role) {
-        Migration migration = shop(role).onSource("INSERT INTO parent VALUES (4, 'd'); INSERT INTO child VALUES (99, 4)");
+        Migration migration =
+                shop(role).onSource("INSERT INTO parent VALUES (4, 'd'); INSERT INTO child VALUES (99, 4)");
         Background sync;
         try (Gate gate = new Gate(migration.target)) {
             sync = gate.stop(migration::runAndCompareDumps);

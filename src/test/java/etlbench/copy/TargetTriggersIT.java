@@ -23,16 +23,13 @@ class TargetTriggersIT {
 
     @EachRoleAndMode
     void noTriggerOrRuleFiresAndEachKeepsItsState(Role role, Mode mode) {
-        Migration migration = Migration.as(role)
-                .mode(mode)
-                .both("""
+        Migration migration =
+                Migration.as(role).mode(mode).both("""
                         CREATE TABLE t (id int PRIMARY KEY, v text); CREATE TABLE fired (name text);
                         CREATE TABLE p (LIKE t INCLUDING ALL) PARTITION BY RANGE (id); CREATE TABLE p_all PARTITION OF p DEFAULT;
-                        INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c'); INSERT INTO p TABLE t""")
-                .onSource("""
+                        INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c'); INSERT INTO p TABLE t""").onSource("""
                         UPDATE t SET v = 'new' WHERE id = 1; DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (4, 'd');
-                        TRUNCATE p; INSERT INTO p TABLE t""")
-                .both("""
+                        TRUNCATE p; INSERT INTO p TABLE t""").both("""
                         CREATE FUNCTION fire() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO public.fired VALUES (tg_name); RETURN NULL; END';
                         CREATE TRIGGER ordinary BEFORE INSERT OR UPDATE OR DELETE ON t FOR EACH ROW EXECUTE FUNCTION fire();
                         CREATE TRIGGER always AFTER INSERT OR UPDATE OR DELETE ON t FOR EACH ROW EXECUTE FUNCTION fire();
@@ -78,7 +75,9 @@ class TargetTriggersIT {
         if (migration.target.rows("ddl_log").equals(migration.source.rows("ddl_log")) && result.exitCode() == 0) {
             assertThat(migration.target.rows("t")).containsExactly("(1)", "(2)");
         } else {
-            assertThat(result.out() + result.err()).contains("audit", "ddl_log").doesNotContain("Verified: the target equals");
+            assertThat(result.out() + result.err())
+                    .contains("audit", "ddl_log")
+                    .doesNotContain("Verified: the target equals");
         }
     }
 }
