@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 
 /** The schema objects that an unfinished copy has created, as its ledger's undo steps list them. */
 final class CreatedObjects {
+    // As Identity.dropping() writes it, and as released ledgers hold it.
     private static final String DROP_TABLE = "DROP table ";
     private static final int KEYS_PER_TRANSACTION = 200;
 

@@ -5,40 +5,24 @@ import static java.util.stream.Collectors.toSet;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What in the target rests on the tables that a copy changes. */
 record Dependants(Survey survey) {
-    private static final String FOREIGN_KEYS = """
-            SELECT conrelid, confrelid, format('%%I of %%s', conname, conrelid::regclass), pg_has_role(relowner, 'USAGE'),
-                   has_any_column_privilege(confrelid, 'REFERENCES')
-            FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
-            WHERE contype = 'f' AND (conrelid = ANY (%1$s) OR confrelid = ANY (%1$s))""";
+    private static final String KEYS_OF_OTHERS = """
+            SELECT format('%%I of %%s', conname, conrelid::regclass) FROM pg_constraint JOIN pg_class c ON c.oid = conrelid
+            WHERE contype = 'f' AND (conrelid = ANY (%1$s) OR confrelid = ANY (%1$s))
+              AND NOT (pg_has_role(relowner, 'USAGE') AND has_any_column_privilege(confrelid, 'REFERENCES'))""";
 
-    /**
-     * Keys that cannot be set aside, and keys from tables outside the selection into rows that may go.
-     *
-     * @param changed the tables that get rows
-     * @param emptied those of them that may lose rows
-     */
-    List<String> foreignKeyProblems(List<Table> changed, List<Table> emptied) {
-        Set<Long> selected = selectedOnTarget();
-        Set<Long> losing = family(emptied);
-        Set<String> problems = new LinkedHashSet<>();
-        survey.target().each(FOREIGN_KEYS.formatted(Sql.oids(family(changed))), row -> {
-            if (losing.contains(row.getLong(2)) && !selected.contains(row.getLong(1))) {
-                problems.add(
-                        "The foreign key " + row.getString(3)
-                                + " refers to rows that would be replaced, from outside the selection. Select that table too, or drop the key.");
-            } else if (!row.getBoolean(4) || !row.getBoolean(5)) {
-                problems.add(survey.target().endpoint().user() + " could not put back the foreign key "
-                        + row.getString(3) + " on the target, since it does not own both tables.");
-            }
-        });
-        return List.copyOf(problems);
+    /** The foreign keys that could not be set aside while these tables are filled. */
+    List<String> foreignKeyProblems(List<Table> filled) {
+        return survey.target().texts(KEYS_OF_OTHERS.formatted(Sql.oids(family(filled)))).stream()
+                .distinct()
+                .map(key -> survey.target().endpoint().user() + " could not put back the foreign key " + key
+                        + " on the target, since it does not own both tables.")
+                .toList();
     }
 
     /** Partitions and heirs take their columns from above, so they can be made anew only from the top. */

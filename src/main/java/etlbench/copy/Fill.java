@@ -3,6 +3,7 @@ package etlbench.copy;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Crew;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
@@ -10,6 +11,7 @@ import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import etlbench.swap.Swap;
 import etlbench.verify.Comparison;
 import etlbench.verify.Digests;
 import etlbench.verify.LargeObjects;
@@ -57,7 +59,7 @@ final class Fill {
         tables.forEach((pair, action) ->
                 pairs.computeIfAbsent(action, key -> new ArrayList<>()).add(pair));
         List<TablePair> empty = pairs(Plan.Action.CREATE, Plan.Action.FILL);
-        Stages.requireEmpty(survey, empty);
+        RowGuards.requireEmpty(survey, empty);
         new Claims(ledger)
                 .startFilling(
                         crew.target(), empty.stream().map(TablePair::targetName).toList());
@@ -78,7 +80,7 @@ final class Fill {
         // built.
         List<Comparison> suspect = digests.differing(comparisons(pairs(Plan.Action.RESUME)));
         new Repair(loader, digests, progress).run(suspect, complete);
-        Stages.requireNone(tables(digests.differing(suspect)));
+        RowGuards.requireEqual(tables(digests.differing(suspect)));
 
         Set<TableName> doubtful = plan.tables().stream()
                 .filter(Plan.Entry::needsProof)
@@ -98,13 +100,21 @@ final class Fill {
         Steps steps = new Steps(ledger);
         steps.restore(crew, restorable(placements), progress);
         if (plan.changes().atomic()) {
-            // The copies' checks, while their steps still name them.
-            steps.runAll(crew.target(), Step.Phase.ENABLE);
+            restoreChecksOfCopies(steps);
         }
         List<TablePair> all = pairs(Plan.Action.values());
         Finish.analyze(crew, all.stream().map(TablePair::targetName).toList(), progress);
-        Stages.requireNone(tables(digests.differing(unproven)));
+        RowGuards.requireEqual(tables(digests.differing(unproven)));
         return fresh().size() - unproven.size();
+    }
+
+    /** It must be now, while their steps still name the copies. But a check that reads another table sees its old rows. */
+    private void restoreChecksOfCopies(Steps steps) {
+        try {
+            steps.runAll(crew.target(), Step.Phase.ENABLE);
+        } catch (DatabaseFailure e) {
+            throw e.is("23514") ? new Swap.Unfaithful("a check that may read other tables fails on a copy", e) : e;
+        }
     }
 
     /** What may rest on rows that change in place has to wait for them, and so for the final transaction. */

@@ -95,6 +95,7 @@ final class FinalTransaction {
         Consumer<Step.Phase> run = phase -> {
             List<Step> steps = new ArrayList<>(ddl.steps(phase));
             owed.getOrDefault(phase, List.of()).forEach(next -> steps.add(next.step()));
+            inPlace.owedChecks().stream().filter(step -> step.phase() == phase).forEach(steps::add);
             if (!steps.isEmpty()) {
                 target.defer(Session.USERS_SEARCH_PATH);
                 notes.addAll(Steps.perform(target, steps));
@@ -130,7 +131,7 @@ final class FinalTransaction {
         Relations relations = new Relations(target);
         swap.lock(relations);
         if (survey.request().mode() == CopyRequest.Mode.REFUSE) {
-            Stages.requireEmpty(
+            RowGuards.requireEmpty(
                     survey,
                     survey.pairs().stream()
                             .filter(pair -> swapped.contains(pair.targetName()))

@@ -8,6 +8,7 @@ import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
 import etlbench.sink.Destination;
+import etlbench.sink.Step;
 import etlbench.sync.ChangeApplier;
 import etlbench.sync.ChangeFinder;
 import etlbench.sync.IncomingRows;
@@ -34,6 +35,7 @@ final class InPlaceChanges {
     private final ChangeFinder finder;
     private final List<TableChange> found = new ArrayList<>();
     private final List<IncomingRows> incoming = new ArrayList<>();
+    private final List<Step> owedChecks = new ArrayList<>();
     // Other sessions then go on using their own rows until the change is applied.
     private final boolean sharesTables;
 
@@ -84,7 +86,7 @@ final class InPlaceChanges {
             room.write(change.pair().copy());
             if (survey.request().mode() == CopyRequest.Mode.REFUSE
                     && change.found().rows() > 0) {
-                throw Stages.rowsAppeared(change.pair().targetName());
+                throw RowGuards.rowsAppeared(change.pair().targetName());
             }
         }
         room.problem(target).ifPresent(problem -> {
@@ -116,6 +118,11 @@ final class InPlaceChanges {
         return incoming.stream().map(IncomingRows::change).toList();
     }
 
+    /** What is left to do once the other tables have their rows too. */
+    List<Step> owedChecks() {
+        return owedChecks;
+    }
+
     private void applyAndProve(Collection<Long> completeHeaps) {
         List<TableName> unequal = List.of();
         if (!incoming.isEmpty()) {
@@ -125,10 +132,11 @@ final class InPlaceChanges {
                         ? changedMeanwhile()
                         : Failure.failed("The target's rows changed while the copy had them locked.");
             }
+            owedChecks.addAll(applier.owedChecks());
             unequal = sharesTables ? unequal : applier.unequalTables();
         }
         // Others were free to change the selected rows until the lock, so only a fresh look proves them.
-        Stages.requireNone(sharesTables ? differing(TableChange::wanted) : unequal);
+        RowGuards.requireEqual(sharesTables ? differing(TableChange::wanted) : unequal);
     }
 
     private List<TableName> differing(Function<TableChange, Digest> expected) {

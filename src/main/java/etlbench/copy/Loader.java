@@ -94,7 +94,7 @@ record Loader(Crew crew, Session control, Ledger ledger, Splitter splitter, Carr
     void requireOwnRows(Session target, Table table) {
         target.defer("LOCK TABLE " + table.from() + " IN SHARE MODE");
         if (new Claims(ledger).foreignRows(target, table) > 0) {
-            throw Stages.rowsAppeared(table.name());
+            throw RowGuards.rowsAppeared(table.name());
         }
     }
 }

@@ -97,12 +97,10 @@ final class Planner {
         }
         checkRoom(entries, largeObjects);
         problems.addAll(new Dependants(survey)
-                .foreignKeyProblems(
-                        entries.stream()
-                                .filter(entry -> entry.placement() == Plan.Placement.PIECEWISE)
-                                .flatMap(entry -> entry.pair().target().stream())
-                                .toList(),
-                        List.of()));
+                .foreignKeyProblems(entries.stream()
+                        .filter(entry -> entry.placement() == Plan.Placement.PIECEWISE)
+                        .flatMap(entry -> entry.pair().target().stream())
+                        .toList()));
         Failure.refuseIfAny("Nothing was changed", problems.stream().distinct().toList());
 
         EventTriggers eventTriggers = EventTriggers.of(survey.target());

@@ -1,7 +1,6 @@
 package etlbench.copy;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
@@ -248,7 +247,7 @@ final class Stages {
         List<Comparison> differing =
                 plan.eventTriggers().firing().isEmpty() ? List.of() : digests.differing(comparisons(pairs));
         if (!differing.isEmpty()) {
-            throw Failure.failed("The copy is finished, but the rows of " + names(Fill.tables(differing))
+            throw Failure.failed("The copy is finished, but the rows of " + RowGuards.names(Fill.tables(differing))
                     + " now differ from the source's.");
         }
     }
@@ -257,28 +256,5 @@ final class Stages {
         return pairs.stream()
                 .map(pair -> survey.comparison(pair, survey.request().mode() != CopyRequest.Mode.REFUSE))
                 .toList();
-    }
-
-    /** Before a job takes tables for its own, it looks once more that nobody has written to them. */
-    static void requireEmpty(Survey survey, List<TablePair> pairs) {
-        survey.withTargetRows(pairs).stream().findFirst().ifPresent(table -> {
-            throw rowsAppeared(table);
-        });
-    }
-
-    static Failure rowsAppeared(TableName table) {
-        return Failure.failed("Rows that the copy did not write have just appeared in " + table + " on the target.");
-    }
-
-    /** @param differing the tables whose digests are not the source's */
-    static void requireNone(List<TableName> differing) {
-        if (!differing.isEmpty()) {
-            throw Failure.failed(
-                    "Verification failed: the rows that arrived differ from the source's in " + names(differing) + ".");
-        }
-    }
-
-    private static String names(List<TableName> tables) {
-        return tables.stream().map(TableName::toString).collect(joining(", "));
     }
 }

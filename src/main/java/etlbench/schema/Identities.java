@@ -10,7 +10,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -86,7 +85,7 @@ public final class Identities {
                 case "aggregate" -> "ROUTINE " + name;
                 case "statistics object" -> "STATISTICS " + name;
                 case "foreign key" -> "CONSTRAINT " + name;
-                default -> type.toUpperCase(Locale.ROOT) + " " + name;
+                default -> type + " " + name;
             };
         }
 

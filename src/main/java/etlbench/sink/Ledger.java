@@ -182,25 +182,16 @@ public record Ledger(String job, String schema) implements Serializable {
 
     /** Keeps lines for the summary, which a later attempt may be the one to print. */
     public void note(Session session, List<String> lines) {
-        note(session, lines, false);
+        if (!lines.isEmpty()) {
+            session.defer("INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + "), false");
+        }
     }
 
     public List<String> notes(Session session) {
         return session.texts("SELECT DISTINCT line FROM " + schema + ".note WHERE NOT on_abandon ORDER BY line");
     }
 
-    /** Keeps lines for a user who abandons the job: what that cannot undo. */
-    public void warnOnAbandon(Session session, List<String> lines) {
-        note(session, lines, true);
-    }
-
-    private void note(Session session, List<String> lines, boolean onAbandon) {
-        if (!lines.isEmpty()) {
-            session.defer(
-                    "INSERT INTO " + schema + ".note SELECT pg_catalog.unnest(" + Sql.texts(lines) + "), " + onAbandon);
-        }
-    }
-
+    /** What an abandon cannot undo. Only ledgers of the release that repaired rows piecewise have such lines. */
     public List<String> warningsOnAbandon(Session session) {
         return session.texts("SELECT line FROM " + schema + ".note WHERE on_abandon ORDER BY line");
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Swap(Session target, SwapPlan plan) {
     /** The swap would have lost or changed a definition, so the rows must be replaced in place. */
     public static final class Unfaithful extends Failure {
-        private Unfaithful(String reason, @Nullable Throwable cause) {
+        public Unfaithful(String reason, @Nullable Throwable cause) {
             super(Category.FAILED, "The tables cannot be swapped for their copies: " + reason + ".", cause);
         }
     }

@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 
 /**
  * Applies changes inside the target session's transaction, which has locked other writers out of their tables, and
- * proves the result. Whatever it switches off is back on before it returns, so no other session sees that.
+ * proves the result. Whatever it switches off is back on before it returns, except for {@link #owedChecks()}.
  *
  * <p>The target's triggers and rules do not fire. Under the replica role the server checks no foreign key either, so
  * {@link KeyChecks} does. For any other role the keys stay in force, and {@link RowWriter} orders the changes.
@@ -50,6 +50,7 @@ public final class ChangeApplier {
     private final Set<StagedChange> reinserted = new HashSet<>();
     private final Set<ForeignKey> droppedKeys = new HashSet<>();
     private final Set<Long> unchecked = new HashSet<>();
+    private List<Step> owedChecks = List.of();
 
     /** @param complete the target's tables and partitions that end with exactly the source's rows */
     public ChangeApplier(Scratch scratch, List<IncomingRows> incoming, Set<Long> complete, Progress progress) {
@@ -102,6 +103,11 @@ public final class ChangeApplier {
         ReplicaRole.setLocally(target, true);
         target.defer("SET LOCAL search_path = pg_catalog; SET LOCAL TimeZone = 'UTC'; SET LOCAL enable_seqscan = on");
         return true;
+    }
+
+    /** Puts back the checks that were dropped. They may read other tables, so the caller runs these once all rows are there. */
+    public List<Step> owedChecks() {
+        return owedChecks;
     }
 
     /** The tables whose digests, from the rows that came and went, are not the source's. */
@@ -165,7 +171,10 @@ public final class ChangeApplier {
     private void tryWriting(RowWriter writer, boolean replica) {
         Map<String, List<Step>> removals =
                 target.reading("SET LOCAL search_path = pg_catalog", () -> removals(replica));
+        Map<String, List<Step>> droppedChecks = target.reading(
+                "SET LOCAL search_path = pg_catalog", () -> SetAside.Obstacle.CHECKS.removals(target, unchecked));
         removals.keySet().forEach(target::defer);
+        droppedChecks.keySet().forEach(target::defer);
         target.execute("SET CONSTRAINTS ALL DEFERRED");
         List<String> cleanUp = writer.write(progress);
         progress.status("Checking keys");
@@ -179,6 +188,7 @@ public final class ChangeApplier {
                 .sorted(Comparator.comparing(Step::phase))
                 .forEach(step -> target.defer(step.sql()));
         target.flush();
+        owedChecks = droppedChecks.values().stream().flatMap(List::stream).toList();
     }
 
     /** What is in the way, by the statement that removes it, with the steps that put it back. */
@@ -199,7 +209,6 @@ public final class ChangeApplier {
         Map<String, List<Step>> foreignKeys =
                 SetAside.Obstacle.FOREIGN_KEYS.removals(target, droppedKeys.isEmpty() ? Set.of() : tables);
         droppedKeys.forEach(key -> removals.put(key.removal(), requireNonNull(foreignKeys.get(key.removal()))));
-        removals.putAll(SetAside.Obstacle.CHECKS.removals(target, unchecked));
         removals.putAll(SetAside.Obstacle.REPLICA_IDENTITY.removals(
                 target,
                 changes.stream()

@@ -173,20 +173,11 @@ public record TablePair(
 
     /** Why the source cannot evaluate the condition, if it cannot. */
     public Optional<String> conditionFault(Session session) {
-        return conditionFault(session, " LIMIT 0");
-    }
-
-    /** The same, by trying it on every row. */
-    public Optional<String> conditionFaultInRows(Session session) {
-        return conditionFault(session, "");
-    }
-
-    private Optional<String> conditionFault(Session session, String limit) {
         try {
             condition.ifPresent(where -> session.reading(
                     where.settings(),
                     () -> session.number(
-                            "SELECT count(*) FROM (SELECT FROM " + from(source.from(), condition) + limit + ") rows")));
+                            "SELECT count(*) FROM (SELECT FROM " + from(source.from(), condition) + " LIMIT 0) rows")));
             return Optional.empty();
         } catch (DatabaseFailure e) {
             if (e.isTransient()) {

@@ -311,6 +311,8 @@ class MirrorIT {
                 INSERT INTO users (id) VALUES (99); DROP TABLE log;
                 CREATE TABLE a_visit (guest int CHECK (is_user(guest))); INSERT INTO a_visit SELECT 99 FROM generate_series(1, 5000)""");
         mirrorAndCompareDumps(migration);
+        mirrorAndCompareDumps(
+                migration.onSource("INSERT INTO users (id) VALUES (100); UPDATE a_visit SET guest = 100"));
     }
 
     @ParameterizedTest
