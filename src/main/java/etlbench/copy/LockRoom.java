@@ -58,7 +58,10 @@ final class LockRoom {
                             : Optional.of("Changing these tables in one transaction takes about "
                                     + Units.count(needed, "lock") + ", and the target has room for " + Units.count(room)
                                     + ". Set max_locks_per_transaction there to " + 2 * (needed / row.getLong(2) + 1)
-                                    + " and restart it, or select fewer tables.");
+                                    + " and restart it, or select fewer tables."
+                                    + (swapped.isEmpty()
+                                            ? ""
+                                            : " With --sync, only the tables that differ take that many."));
                 })
                 .get(0);
     }
