@@ -48,6 +48,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>.env.example</include>
         <include>docker-compose.yml</include>
         <include>.mvn/Download.java</include>
