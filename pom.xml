@@ -449,8 +449,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <!-- One test mostly waits for one server, so two run side by side, each JVM with servers of its own. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
-            <XDG_CACHE_HOME>${project.build.directory}/test-cache</XDG_CACHE_HOME>
+            <XDG_CACHE_HOME>${project.build.directory}/test-cache-${surefire.forkNumber}</XDG_CACHE_HOME>
           </environmentVariables>
         </configuration>
         <executions>
