@@ -91,7 +91,15 @@ final class CopyText {
             return "; its own indexes, grants and place in publications go with it";
         }
         List<String> own = Column.names(entry.pair().extraColumns());
-        return own.isEmpty() ? "" : "; rows that are replaced whole lose their values in " + String.join(", ", own);
+        List<String> partitions =
+                entry.pair().extraPartitions().stream().map(TableName::toString).toList();
+        return (partitions.isEmpty()
+                        ? ""
+                        : "; that includes the rows of the partitions that only the target has: "
+                                + String.join(", ", partitions))
+                + (own.isEmpty()
+                        ? ""
+                        : "; rows that are replaced whole lose their values in " + String.join(", ", own));
     }
 
     static String summary(Summary summary, CopyRequest.Reader reader, double seconds) {

@@ -79,15 +79,22 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
      *
      * @param plan empty if the attempt did not get that far
      */
-    private static Failure explained(Failure failure, Stages.State state, Optional<Plan> plan) {
+    private Failure explained(Failure failure, Stages.State state, Optional<Plan> plan) {
         String message = (failure instanceof DatabaseFailure database ? database.withKey() : failure).getMessage()
+                + (failure instanceof DatabaseFailure database ? advice(database) : "")
                 + plan.map(started -> started.eventTriggers().advice()).orElse("");
         // A session that was lost may have been lost while it committed.
         boolean lost = failure instanceof DatabaseFailure database && (database.is("08") || database.is("57"));
         if (state == Stages.State.UNFINISHED) {
             return Failure.failed(
-                    message
-                            + "\nThe copy is unfinished. The same command continues it, and adding --abandon undoes it.",
+                    message + "\nThe copy is unfinished"
+                            + (!lost
+                                            && plan.filter(started ->
+                                                            started.changes().atomic())
+                                                    .isPresent()
+                                    ? ", and the old rows are as they were"
+                                    : "")
+                            + ". Once the cause is gone, the same command continues it. Adding --abandon undoes it.",
                     failure);
         }
         if (state == Stages.State.CHANGED) {
@@ -96,5 +103,16 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
         return plan.isEmpty() || lost || failure.category() == Failure.Category.REFUSED
                 ? failure
                 : Failure.refused("Nothing was changed. " + message, failure);
+    }
+
+    private String advice(DatabaseFailure failure) {
+        if (failure.breaksForeignKey()) {
+            return " Select the rows of both tables, or change that row first.";
+        }
+        return failure.isDuplicate()
+                        && request.selection().where().isPresent()
+                        && request.mode() != CopyRequest.Mode.REFUSE
+                ? " If the target's row with that key is outside --where, it is never changed: widen the condition."
+                : "";
     }
 }

@@ -1,43 +1,82 @@
 package etlbench.copy;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.LockWaits;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
+import etlbench.sink.SetAside;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The DDL that waits for a copy's final transaction, since it touches what was in the target before. */
-record DeferredDdl(Plan plan, Survey survey) {
+final class DeferredDdl {
+    private final Survey survey;
+    private final List<Step> steps = new ArrayList<>();
+
+    DeferredDdl(Plan plan, Survey survey) {
+        this.survey = survey;
+        if (plan.changes().atomic()) {
+            steps.addAll(plan.changes().steps());
+        }
+    }
+
     List<Step> steps(Step.Phase phase) {
-        return plan.changes().steps().stream()
-                .filter(step -> plan.changes().atomic() && step.phase() == phase)
-                .toList();
+        return steps.stream().filter(step -> step.phase() == phase).toList();
     }
 
     boolean exists() {
-        return plan.changes().atomic() && !plan.changes().steps().isEmpty();
+        return !steps.isEmpty();
     }
 
     boolean precedesRows() {
         return !steps(Step.Phase.DEFINE).isEmpty();
     }
 
-    /** Runs the steps that come before the rows, and returns the target as they leave it. */
+    /** After {@link #lock}, runs the steps that come before the rows. Returns the target as they leave it. */
     Survey beforeRows(List<String> notes) {
         Session target = survey.target();
-        lock();
         notes.addAll(Steps.perform(target, steps(Step.Phase.DEFINE)));
         target.execute("SET LOCAL search_path = pg_catalog");
-        return survey.again();
+        Survey defined = survey.again();
+        if (!steps(Step.Phase.ATTACH).isEmpty()) {
+            deferKeysIntoNewPartitions(defined);
+        }
+        return defined;
+    }
+
+    /** A partition is attached after the rows have come. Until then a foreign key would not find the parents in it. */
+    private void deferKeysIntoNewPartitions(Survey defined) {
+        Session target = defined.target();
+        List<Long> parents = defined.scope().tables().stream()
+                .filter(table -> table.isPartition()
+                        && defined.targets()
+                                .find(table.name())
+                                .filter(copy -> !copy.isPartition())
+                                .isPresent())
+                .flatMap(table -> defined.scope().source().find(table.parents().get(0)).stream())
+                .flatMap(parent -> defined.targets().find(parent.name()).stream())
+                .map(Relation::oid)
+                .toList();
+        Map<String, List<Step>> keys = SetAside.Obstacle.FOREIGN_KEYS.removals(target, parents);
+        for (String removal : SetAside.foreignKeyRemovals(
+                target, "confrelid IN (SELECT pg_partition_ancestors(t) FROM unnest(" + Sql.oids(parents) + ") t)")) {
+            target.defer(removal);
+            // With no fallback, so that a valid key comes back valid.
+            requireNonNull(keys.get(removal))
+                    .forEach(step -> steps.add(new Step(step.phase(), step.subject(), step.sql())));
+        }
     }
 
     /** All at once. A reader that met these locks one by one could be ended as the loser of a deadlock. */
-    private void lock() {
+    void lock() {
         Set<TableName> names = survey.scope().selected().stream()
                 .map(survey.scope()::targetName)
                 .collect(toSet());

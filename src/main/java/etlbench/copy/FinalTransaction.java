@@ -14,12 +14,15 @@ import etlbench.swap.Swap;
 import etlbench.sync.Scratch;
 import etlbench.sync.TableChange;
 import etlbench.verify.LargeObjects;
+import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -28,6 +31,8 @@ import java.util.function.Predicate;
  * to wait for a lock it is rolled back, and run again.
  */
 final class FinalTransaction {
+    private static final int TRIES_BEFORE_ADVICE = 5;
+
     /** @param changes those that were applied in place */
     record Outcome(List<TableChange> changes, int sequencesAdvanced, List<String> notes) {}
 
@@ -61,7 +66,27 @@ final class FinalTransaction {
 
     /** @param finish for the target as it is before this transaction's DDL */
     Outcome commit(Survey survey, Finish finish, LargeObjects largeObjects) {
-        return LockWaits.attempt(target, () -> run(survey, finish, largeObjects));
+        AtomicInteger tries = new AtomicInteger();
+        Outcome outcome = LockWaits.attempt(target, () -> {
+            if (tries.incrementAndGet() == TRIES_BEFORE_ADVICE) {
+                progress.note(
+                        "The target's tables are still in use, and the copy keeps trying. It needs the transactions"
+                                + " that have them open to end within a second. --sync alone need not wait for readers.");
+            }
+            return run(survey, finish, largeObjects);
+        });
+        if (refreshesAfterwards(survey)) {
+            LockWaits.transaction(target, () -> finish.refreshViews(target, outcome.notes(), progress));
+        }
+        return outcome;
+    }
+
+    /** Other sessions wait for their own rows of shared tables until the commit, so it must not wait for views. */
+    private boolean refreshesAfterwards(Survey survey) {
+        return survey.request().selection().where().isPresent()
+                && survey.request().mode() != CopyRequest.Mode.REFUSE
+                && !hasLedger
+                && !new DeferredDdl(plan, survey).exists();
     }
 
     private Outcome run(Survey before, Finish finishBefore, LargeObjects largeObjects) {
@@ -77,11 +102,15 @@ final class FinalTransaction {
         inPlace.prepare(placements.of(Plan.Placement.IN_PLACE).stream()
                 .filter(late.negate())
                 .toList());
+        Survey survey = before;
+        Finish finish = finishBefore;
         if (ddl.exists()) {
             progress.status("Changing definitions");
+            ddl.lock();
+            Map<Long, Sequences.Position> reached = finishBefore.positionsOnTarget(target);
+            survey = ddl.beforeRows(notes);
+            finish = new Finish(survey, reached);
         }
-        Survey survey = ddl.exists() ? ddl.beforeRows(notes) : before;
-        Finish finish = ddl.exists() ? new Finish(survey) : finishBefore;
         inPlace.add(survey.pairs().stream().filter(late).toList());
         List<TableChange> changes = inPlace.apply(survey.completeHeaps());
         if (!largeObjects.areEqual()) {
@@ -104,11 +133,13 @@ final class FinalTransaction {
         };
         EnumSet.range(Step.Phase.INDEX, Step.Phase.FINISH).forEach(run);
         // Views are refreshed with their owners' rights, so after the grants. New event triggers would see all this.
-        finish.refreshViews(target, notes, progress);
+        if (!refreshesAfterwards(before)) {
+            finish.refreshViews(target, notes, progress);
+        }
         int advanced = finish.advanceSequences(target, relations, notes);
         EnumSet.range(Step.Phase.EVENT_TRIGGER, Step.Phase.SETTING).forEach(run);
         progress.status("Committing");
-        return new Outcome(changes, advanced, notes.stream().distinct().toList());
+        return new Outcome(changes, advanced, new ArrayList<>(new LinkedHashSet<>(notes)));
     }
 
     private Scratch createScratch() {

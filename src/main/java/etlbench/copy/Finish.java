@@ -13,6 +13,7 @@ import etlbench.postgres.Sql;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
 import etlbench.verify.Sequences;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,11 +47,29 @@ final class Finish {
 
     /** Reads what it needs of the source, which may go afterwards. */
     Finish(Survey survey) {
+        this(survey, Map.of());
+    }
+
+    /** @param reached from {@link #positionsOnTarget}, before DDL that may have made those sequences anew */
+    Finish(Survey survey, Map<Long, Sequences.Position> reached) {
         this.survey = survey;
         this.zone = survey.source().facts().zone();
         this.sequences = survey.sequences().get();
         this.positions = Sequences.positions(
                 survey.source(), sequences.stream().map(Sequences.Pair::source).toList());
+        reached.forEach((sequence, old) -> positions.computeIfPresent(
+                sequence, (key, position) -> position.lead(old) < 0 && old.lead(position) > 0 ? old : position));
+    }
+
+    /** Where the target's sequences stand, by the OIDs of the source's. */
+    Map<Long, Sequences.Position> positionsOnTarget(Session target) {
+        Map<Long, Sequences.Position> current = Sequences.positions(
+                target,
+                sequences.stream().flatMap(pair -> pair.target().stream()).toList());
+        Map<Long, Sequences.Position> bySource = new HashMap<>();
+        sequences.forEach(pair -> pair.target()
+                .ifPresent(copy -> bySource.put(pair.source().oid(), requireNonNull(current.get(copy.oid())))));
+        return bySource;
     }
 
     /**
@@ -116,6 +135,15 @@ final class Finish {
     }
 
     void refreshViews(Session target, List<String> notes, Progress progress) {
+        survey.scope().selected().stream()
+                .filter(view -> survey.request().mode().mirrors()
+                        && view.kind() == 'm'
+                        && !view.populated()
+                        && survey.scope().wantsRows(view))
+                .flatMap(view -> survey.targets().find(view.name()).stream())
+                .filter(view -> view.kind() == 'm' && view.populated())
+                .forEach(view -> target.execute(
+                        "REFRESH MATERIALIZED VIEW " + view.name().sql() + " WITH NO DATA"));
         List<TableName> materialized =
                 survey.materializedViews().stream().map(Relation::name).toList();
         if (materialized.isEmpty()) {

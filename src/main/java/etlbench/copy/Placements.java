@@ -54,7 +54,10 @@ record Placements(Map<Plan.Placement, List<TablePair>> pairs, Set<TableName> lat
         }
         Placements rehearsed = LockWaits.attempt(
                 target,
-                () -> target.reading("", () -> decide(plan, ddl.beforeRows(new ArrayList<>()), ledger, swaps, true)));
+                () -> target.reading("", () -> {
+                    ddl.lock();
+                    return decide(plan, ddl.beforeRows(new ArrayList<>()), ledger, swaps, true);
+                }));
         List<TablePair> inPlace = rehearsed.of(Plan.Placement.IN_PLACE);
         Set<List<Object>> shapes = Catalog.tables(
                         target,

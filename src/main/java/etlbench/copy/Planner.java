@@ -17,6 +17,7 @@ import etlbench.sink.Steps;
 import etlbench.verify.Comparison;
 import etlbench.verify.Digests;
 import etlbench.verify.LargeObjects;
+import etlbench.verify.Selection;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -206,7 +207,7 @@ final class Planner {
                 comparisons.add(survey.comparison(pair, false));
             } else {
                 actions.put(name, mode.syncs() ? Plan.Action.SYNC : Plan.Action.REPLACE_ROWS);
-                if (!mode.mirrors() && !survey.wantsAllPartitions(pair)) {
+                if (!mode.mirrors() && leavesPartitionsOut(pair)) {
                     problems.add("The target partitions " + name + " in another way, so bench cannot tell which of its"
                             + " rows belong to the partitions that are left out. Use --where instead.");
                 }
@@ -217,6 +218,13 @@ final class Planner {
                     name
                             + " holds other rows on the target. --sync makes them equal to the source's, and --overwrite replaces them.");
         }
+    }
+
+    private boolean leavesPartitionsOut(TablePair pair) {
+        Selection selection = survey.request().selection();
+        return !survey.wantsAllPartitions(pair)
+                || pair.extraPartitions().stream()
+                        .anyMatch(name -> selection.excludes(name) || selection.excludesData(name));
     }
 
     /** Returns false if others have written to the table, which from then on counts as one that holds the user's rows. */

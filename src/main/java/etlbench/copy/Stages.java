@@ -15,6 +15,7 @@ import etlbench.sink.Ledger;
 import etlbench.sink.Piece;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import etlbench.swap.OlderSnapshots;
 import etlbench.sync.TableChange;
 import etlbench.verify.Comparison;
 import etlbench.verify.DefinitionComparison;
@@ -106,6 +107,10 @@ final class Stages {
 
         Fill fill = new Fill(plan, survey, loader, digests, progress);
         LargeObjects largeObjects = hasLedger ? fill.load(loads) : plan.largeObjects();
+        Optional<OlderSnapshots> readers =
+                placements.swap().copies().isEmpty() || request.mode() == CopyRequest.Mode.REFUSE
+                        ? Optional.empty()
+                        : Optional.of(new OlderSnapshots(target));
         List<TablePair> all = Stream.of(Plan.Placement.values())
                 .flatMap(placement -> placements.of(placement).stream())
                 .toList();
@@ -118,6 +123,7 @@ final class Stages {
             crew.leaveSource();
         }
         int unverified = hasLedger ? fill.complete(placements) : 0;
+        readers.ifPresent(older -> older.await(progress));
 
         FinalTransaction.Outcome outcome = new FinalTransaction(
                         plan, placements, crew, ledger, hasLedger, loader.gauge(), progress)

@@ -3,12 +3,14 @@ package etlbench.copy;
 import static etlbench.postgres.Sql.literal;
 
 import etlbench.postgres.Catalog;
+import etlbench.postgres.DatabaseFailure;
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import etlbench.postgres.TableName;
 import etlbench.sink.Claims;
 import etlbench.sink.Ledger;
+import etlbench.swap.Swap;
 import etlbench.swap.SwapPlan;
 import etlbench.verify.TablePair;
 import java.util.HashMap;
@@ -35,7 +37,13 @@ record TableCopies(Session target, Ledger ledger, SwapPlan swap) {
             return;
         }
         drop(target, ledger);
-        swap.creating().forEach(target::defer);
+        target.flush();
+        try {
+            swap.creating().forEach(target::defer);
+            target.flush();
+        } catch (DatabaseFailure e) {
+            throw Swap.unfaithfulIfAboutDefinitions(e);
+        }
         Map<String, String> claims = new HashMap<>(Map.of(DEFINITIONS, swap.fingerprint()));
         swap.copies().values().forEach(copy -> claims.put(copy.sql(), ""));
         new Claims(ledger).add(target, claims);

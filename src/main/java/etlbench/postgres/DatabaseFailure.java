@@ -31,8 +31,9 @@ public final class DatabaseFailure extends Failure {
         if (server == null) {
             return String.valueOf(cause.getMessage());
         }
-        // Running out of locks is the one error whose fix is only in the hint.
+        // Running out of locks has its fix only in the hint, and a publication's refusal its reason only in the detail.
         return server.getMessage()
+                + ("42P10".equals(server.getSQLState()) && server.getDetail() != null ? ". " + server.getDetail() : "")
                 + ("53200".equals(server.getSQLState()) && server.getHint() != null ? ". " + server.getHint() : "");
     }
 

@@ -48,6 +48,7 @@ public record Ledger(String job, String schema) implements Serializable {
                 number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
                 phase text NOT NULL, subject text NOT NULL, sql text NOT NULL, fallback text, undo text);
             CREATE TABLE %1$s.note (line text NOT NULL, on_abandon boolean NOT NULL DEFAULT false);
+            %5$s;
             GRANT USAGE ON SCHEMA %1$s TO PUBLIC;
             GRANT SELECT ON %1$s.job, %1$s.claim TO PUBLIC""";
 
@@ -111,8 +112,16 @@ public record Ledger(String job, String schema) implements Serializable {
     }
 
     public boolean exists(Session session) {
-        if (!session.holds("SELECT to_regnamespace('" + schema + "') IS NOT NULL")) {
+        Optional<String> otherOwner = session.first(
+                "SELECT CASE WHEN pg_has_role(nspowner, 'USAGE') THEN '' ELSE nspowner::regrole::text END FROM pg_namespace WHERE nspname = "
+                        + literal(schema),
+                row -> row.getString(1));
+        if (otherOwner.isEmpty()) {
             return false;
+        }
+        if (!otherOwner.get().isEmpty()) {
+            throw Failure.refused("The role " + otherOwner.get() + " left this work unfinished in " + session.endpoint()
+                    + ". Connect as that role to finish or undo it.");
         }
         long version = session.number("SELECT format_version FROM " + schema + ".job");
         if (version > FORMAT_WITH_COPIES) {
@@ -130,7 +139,16 @@ public record Ledger(String job, String schema) implements Serializable {
     /** @param withCopies whether the job fills only copies, and leaves the user's tables alone until it ends */
     public void create(Session session, String source, boolean withCopies) {
         session.defer(DEFINITION.formatted(
-                schema, withCopies ? FORMAT_WITH_COPIES : FORMAT_VERSION, literal(job), literal(source)));
+                schema,
+                withCopies ? FORMAT_WITH_COPIES : FORMAT_VERSION,
+                literal(job),
+                literal(source),
+                revokingDefaultGrants(schema)));
+    }
+
+    /** The statement that takes back what default privileges have granted on a new schema and its tables. */
+    public static String revokingDefaultGrants(String schema) {
+        return Sql.script(Ledger.class, "revoke-default-grants").replace(":schema", literal(schema));
     }
 
     public boolean hasCopies(Session session) {

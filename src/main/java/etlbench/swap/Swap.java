@@ -12,6 +12,8 @@ import etlbench.postgres.TableName;
 import etlbench.schema.Definitions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,14 @@ public record Swap(Session target, SwapPlan plan) {
             super(Category.FAILED, "The tables cannot be swapped for their copies: " + reason + ".", cause);
         }
     }
+
+    // JOIN USING, NULLIF and the like print no operator, so parsing them again may choose another: text's for citext,
+    // say.
+    private static final String OPERATORS = """
+            SELECT DISTINCT identity || ' would no longer use the operator ' || refobjid::regoperator
+            FROM pg_depend, pg_identify_object(classid, objid, 0)
+            WHERE refclassid = 'pg_operator'::regclass AND classid NOT IN ('pg_amop'::regclass, 'pg_operator'::regclass)
+              AND strpos(identity, ?) = 0""";
 
     private record View(long oid, String freeing, String defining) {}
 
@@ -43,6 +53,11 @@ public record Swap(Session target, SwapPlan plan) {
 
     /** The materialized views are left empty, for the caller to refresh. */
     public void run(Relations relations) {
+        // DROP TABLE would silently take along a partition, or a place in a publication, that came during the load.
+        SwapPlan.obstacle(target, oids(dropped(), relations)).ifPresent(reason -> {
+            throw new Unfaithful(reason, null);
+        });
+        Set<String> operators = operators();
         List<View> views = views(relations);
         List<TableName> compared = new ArrayList<>(dropped());
         views.forEach(
@@ -67,7 +82,11 @@ public record Swap(Session target, SwapPlan plan) {
         try {
             target.execute(String.join("\n;", script));
         } catch (DatabaseFailure e) {
-            throw e.is("42") || e.is("2B") || e.is("0A") ? new Unfaithful(e.getMessage(), e) : e;
+            throw unfaithfulIfAboutDefinitions(e);
+        }
+        operators.removeAll(operators());
+        if (!operators.isEmpty()) {
+            throw new Unfaithful(operators.iterator().next(), null);
         }
         before.differences(Definitions.ofRelations(target, compared)).stream()
                 .findFirst()
@@ -75,6 +94,17 @@ public record Swap(Session target, SwapPlan plan) {
                     throw new Unfaithful(
                             "a definition of " + difference.object().name() + " would change", null);
                 });
+    }
+
+    /** For a failure of DDL that repeats what the tables have. */
+    public static Failure unfaithfulIfAboutDefinitions(DatabaseFailure failure) {
+        return failure.is("42") || failure.is("2B") || failure.is("0A")
+                ? new Unfaithful(failure.getMessage(), failure)
+                : failure;
+    }
+
+    private Set<String> operators() {
+        return new TreeSet<>(target.texts(OPERATORS, Relations.LEDGER_PREFIX));
     }
 
     private List<TableName> dropped() {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -50,9 +51,7 @@ public record SwapPlan(
             return NONE;
         }
         Map<Long, TableName> names = candidates.stream().collect(toMap(Relation::oid, Relation::name));
-        List<Tie> ties = target.list(
-                script("obstacles", names.keySet()).replace(":rehearsed", Boolean.toString(rehearsed)),
-                row -> new Tie(row.getLong(1), row.getLong(2), row.getString(3)));
+        List<Tie> ties = ties(target, names.keySet(), rehearsed);
         Map<Long, String> reasons = new HashMap<>(excluded);
         ties.stream()
                 .filter(tie -> !names.containsKey(tie.other()))
@@ -79,6 +78,21 @@ public record SwapPlan(
         return new SwapPlan(copies, views, creating(target, oids, List.copyOf(copies.values())), obstacles);
     }
 
+    private static List<Tie> ties(Session target, Collection<Long> tables, boolean rehearsed) {
+        return target.list(
+                script("obstacles", tables).replace(":rehearsed", Boolean.toString(rehearsed)),
+                row -> new Tie(row.getLong(1), row.getLong(2), row.getString(3)));
+    }
+
+    /** Why exactly these tables cannot be swapped now, if they cannot. */
+    static Optional<String> obstacle(Session target, List<Long> tables) {
+        return ties(target, tables, false).stream()
+                .filter(tie -> !tables.contains(tie.other()))
+                .findFirst()
+                .map(tie -> target.text("SELECT ?::oid::regclass::text", tie.table()) + " has changed meanwhile, and "
+                        + tie.reason());
+    }
+
     private static Set<Long> withTiedTables(Set<Long> tables, List<Tie> ties, Set<Long> candidates) {
         Set<Long> found = new HashSet<>(tables);
         for (int known = -1; known != found.size(); ) {
@@ -95,7 +109,10 @@ public record SwapPlan(
     private static List<String> creating(Session target, List<Long> tables, List<TableName> copies) {
         List<String> schemas = copies.stream().map(TableName::schema).toList();
         List<String> statements = new ArrayList<>();
-        schemas.stream().distinct().forEach(schema -> statements.add("CREATE SCHEMA " + schema));
+        schemas.stream()
+                .distinct()
+                .forEach(schema ->
+                        statements.add("CREATE SCHEMA " + schema + ";" + Ledger.revokingDefaultGrants(schema)));
         // The tables' names go in last, so that none is taken for a placeholder.
         statements.addAll(target.texts(script("copies", tables)
                 .replace(":schemas", Sql.texts(schemas))

@@ -46,7 +46,7 @@ public record Selection(
     }
 
     /** Whether {@code --exclude} names the table. */
-    boolean excludes(TableName table) {
+    public boolean excludes(TableName table) {
         return excluded.stream().anyMatch(pattern -> matches(pattern, table));
     }
 

@@ -162,6 +162,15 @@ public record TablePair(
                 .toList();
     }
 
+    /** The target table's partitions that have no namesake among the source's heaps. */
+    public List<TableName> extraPartitions() {
+        Set<TableName> originals = source.heaps().stream().map(Table.Heap::name).collect(toSet());
+        return copy().heaps().stream()
+                .map(Table.Heap::name)
+                .filter(name -> copy().partitioned() && !originals.contains(name))
+                .toList();
+    }
+
     /** The source's rows that count, under a hash. */
     public HashedRows sourceRows(String hash) {
         String heaps = source.partitioned()

@@ -41,6 +41,9 @@ WITH RECURSIVE member AS (
         UNION ALL SELECT 'STATISTICS ' || attstattarget WHERE attstattarget >= 0
         UNION ALL SELECT '(' || array_to_string(attoptions, ', ') || ')' WHERE attoptions IS NOT NULL) s(setting)
     UNION ALL
+    -- With no policy, this hides the rows from everyone but the copy's owner.
+    SELECT 2, format('ALTER TABLE %s ENABLE ROW LEVEL SECURITY', copy) FROM member WHERE relrowsecurity
+    UNION ALL
     SELECT 3, format('ALTER TABLE %s ADD CONSTRAINT %I %s', copy, conname, pg_get_constraintdef(k.oid))
     FROM pg_constraint k JOIN member m ON m.oid = conrelid WHERE contype IN ('c', 'n')
     UNION ALL

@@ -7,6 +7,7 @@ import etlbench.copy.Migration.Role;
 import etlbench.postgres.Session;
 import java.util.List;
 import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
 
 /** Rows outside the condition or the selection are never changed, and their keys and triggers stay in force. */
 class OtherRowsIT {
@@ -103,13 +104,13 @@ class OtherRowsIT {
         Migration migration = tenants(role, mode)
                 .onSource("INSERT INTO users VALUES (555, 5); INSERT INTO orders VALUES (72, 7, 555)");
         migration.failsAndChangesNothing("orders", "555");
-        migration.tables("orders").failsAndChangesNothing("orders", "555");
+        migration.tables("orders").failsAndChangesNothing("orders", "555", "Select the rows of both tables");
     }
 
     @EachRoleAndMode
     void aRowThatMeetsAnotherTenantsInAKeyDoesNotReplaceIt(Role role, Mode mode) {
         Migration migration = tenants(role, mode).onSource("INSERT INTO users VALUES (1, 7, 'e')");
-        migration.failsAndChangesNothing("users");
+        migration.failsAndChangesNothing("users", "outside --where");
         migration
                 .onSource("UPDATE users SET id = 72, name = 'c' WHERE id = 1")
                 .both("ALTER TABLE users ADD CONSTRAINT one_name UNIQUE (name) DEFERRABLE INITIALLY DEFERRED")
@@ -134,5 +135,22 @@ class OtherRowsIT {
             assertThat(migration.target.rows("orders")).doesNotContain("(99,7,70)");
         }
         assertThat(migration.target.rows("orders")).contains("(3,1,1)");
+    }
+
+    @Test
+    void writersDoNotWaitForAMaterializedView() {
+        Migration migration = tenants(Role.OWNER, Mode.SYNC)
+                .both(
+                        "CREATE MATERIALIZED VIEW seen AS SELECT bool_and(public.gate(id)), count(*) FROM orders WHERE tenant = 7")
+                .onSource("INSERT INTO orders VALUES (99, 7, 70)")
+                .tables()
+                .where("tenant = 7");
+        Background copy;
+        try (Gate gate = new Gate(migration.target)) {
+            copy = gate.stop(migration::run);
+            migration.onTarget("SET lock_timeout = '20s'; INSERT INTO orders VALUES (3, 1, 1)");
+        }
+        copy.join();
+        assertThat(migration.target.rows("seen")).containsExactly("(t,2)");
     }
 }

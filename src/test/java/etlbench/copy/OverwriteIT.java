@@ -71,6 +71,12 @@ class OverwriteIT {
         assertThat(migration.abandon()).isEmpty();
         Dumps.assertSame(migration.dump(), before);
         migration.runAndCompareDumps();
+
+        migration
+                .onSource("ALTER TABLE t DROP pad, ALTER more TYPE text; UPDATE t SET more = 'word'")
+                .onTarget("SELECT setval('t_id_seq', 5000)");
+        migration.runAndCompare("t");
+        assertThat(migration.target.number("SELECT nextval('t_id_seq')")).isEqualTo(5001);
     }
 
     @ParameterizedTest
@@ -104,6 +110,17 @@ class OverwriteIT {
         List<String> before = migration.dump("--schema-only");
         migration.tables("t", "child").runAndCompare("v", "child");
         Dumps.assertSame(migration.dump("--schema-only"), before);
+    }
+
+    @Test
+    void onlyAMirrorEmptiesAMaterializedViewThatTheSourceHasNotPopulated() {
+        Migration migration = shop(Role.OWNER)
+                .both("CREATE MATERIALIZED VIEW m AS SELECT 1")
+                .onSource("REFRESH MATERIALIZED VIEW m WITH NO DATA");
+        migration.run();
+        assertThat(migration.target.rows("m")).containsExactly("(1)");
+        migration.mode(CopyRequest.Mode.MIRROR_SYNC).run();
+        assertThat(migration.verification().differences()).isEmpty();
     }
 
     @Test
