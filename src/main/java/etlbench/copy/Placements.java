@@ -69,10 +69,15 @@ record Placements(Map<Plan.Placement, List<TablePair>> pairs, Set<TableName> lat
                 .map(Placements::shape)
                 .collect(toSet());
         Set<TableName> late = inPlace.stream()
-                .filter(pair -> !shapes.contains(shape(pair.copy())))
+                .filter(pair -> !shapes.contains(shape(pair.copy())) || namesObjects(pair.copy()))
                 .map(TablePair::targetName)
                 .collect(toSet());
         return new Placements(rehearsed.pairs, late, rehearsed.swap);
+    }
+
+    /** A value of regclass or the like must be read after the DDL has made the object that it names. */
+    private static boolean namesObjects(Table table) {
+        return table.columns().stream().anyMatch(column -> column.baseType().startsWith("reg"));
     }
 
     private static List<Object> shape(Table table) {

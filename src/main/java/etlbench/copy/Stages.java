@@ -136,8 +136,7 @@ final class Stages {
             requireUntouchedByEventTriggers(all);
         }
         List<String> differences = definitions.stream()
-                .flatMap(comparison -> comparison.against(target).stream())
-                .map(Object::toString)
+                .flatMap(comparison -> comparison.report(target).stream())
                 .toList();
         Gauge gauge = loader.gauge();
         return new Summary(

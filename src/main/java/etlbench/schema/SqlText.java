@@ -82,7 +82,9 @@ public final class SqlText {
     private static List<String> normal(String sql) {
         List<String> tokens = tokens(sql);
         for (int index = tokens.size() - 1; index >= 0; index--) {
-            if (tokens.get(index).equals("AS") && at(tokens, index + 1).equals("\"?column?\"")) {
+            String pair = tokens.get(index) + " " + at(tokens, index + 1);
+            // Newer versions spell out these defaults of a column's name and of XMLSERIALIZE.
+            if (pair.equals("AS \"?column?\"") || pair.equals("NO INDENT")) {
                 tokens.subList(index, index + 2).clear();
             } else if (tokens.get(index).equals("(")) {
                 flatten(tokens, index);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
+import etlbench.schema.BuiltInGrants;
 import etlbench.schema.Definition;
 import etlbench.schema.DefinitionDifference;
 import etlbench.schema.Definitions;
@@ -26,6 +27,7 @@ public final class DefinitionComparison {
     private final Optional<RenamedTable> renamed;
     private final Definitions originals;
     private final ExpectedOmissions omissions;
+    private final Optional<BuiltInGrants> builtInGrants;
 
     /**
      * Reads the source's side, so the session may be closed afterwards.
@@ -41,6 +43,22 @@ public final class DefinitionComparison {
         Definitions definitions = read(source, selected.all());
         this.originals = renamed.map(table -> definitions.map(table::rename)).orElse(definitions);
         this.omissions = new ExpectedOmissions(scope, source, dependencies, selected, access);
+        this.builtInGrants = access && scope.selection().isWholeDatabase()
+                ? Optional.of(BuiltInGrants.read(source))
+                : Optional.empty();
+    }
+
+    /** A line for each difference, with those in the grants on built-in objects. */
+    public List<String> report(Session target) {
+        List<String> lines = new ArrayList<>();
+        against(target).forEach(difference -> lines.add(difference.toString()));
+        builtInGrants.ifPresent(grants -> lines.addAll(grants.differences(BuiltInGrants.read(target))));
+        return lines;
+    }
+
+    /** The source's, where they count. */
+    public Optional<BuiltInGrants> builtInGrants() {
+        return builtInGrants;
     }
 
     /** The differences from the target as it is now, in both directions. With --into, entries have the target's names. */

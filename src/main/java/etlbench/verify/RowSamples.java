@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import etlbench.postgres.Column;
 import etlbench.postgres.Session;
 import etlbench.postgres.Side;
+import etlbench.postgres.Sql;
 import etlbench.postgres.Table;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -97,25 +98,40 @@ final class RowSamples {
     private Map<String, String> lookUp(Session session, HashedRows rows, List<Sample> samples) {
         Map<String, String> values = new HashMap<>();
         if (!key.isEmpty() && !samples.isEmpty()) {
-            String keys = samples.stream().map(row -> "(" + row.key() + ")").collect(joining(", "));
-            select(session, rows.and("(" + identifiers(key) + ") IN (" + keys + ")"), " LIMIT 1000")
+            select(session, rows.and(hasKeyOf(samples)), " LIMIT 1000")
                     .forEach(row -> values.put(row.key(), row.values()));
         }
         return values;
     }
 
-    private List<Sample> select(Session session, HashedRows rows, String ending) {
-        String place = key.isEmpty()
+    /** Through the key's index, unless it has a type such as regclass or ltree, whose = would not take these literals. */
+    private String hasKeyOf(List<Sample> samples) {
+        boolean plain = key.stream()
+                .map(name ->
+                        comparison.pair().source().column(name).orElseThrow().baseType())
+                .noneMatch(type -> type.startsWith("reg") || type.contains("."));
+        return plain
+                ? "(" + identifiers(key) + ") IN ("
+                        + samples.stream().map(row -> "(" + row.key() + ")").collect(joining(", ")) + ")"
+                : place() + " = ANY ("
+                        + Sql.texts(samples.stream().map(Sample::key).toList()) + ")";
+    }
+
+    private String place() {
+        return key.isEmpty()
                 ? "ctid::text"
                 : key.stream()
                         .map(column -> "quote_literal(" + identifier(column) + ")")
                         .collect(joining(" || ', ' || "));
+    }
+
+    private List<Sample> select(Session session, HashedRows rows, String ending) {
         List<String> shared = Column.names(comparison.pair().source().columns()).stream()
                 .filter(column -> !comparison.missingColumns().contains(column))
                 .toList();
         String values = showValues ? "left(ROW(" + identifiers(shared) + ")::text, " + SHOWN_CHARACTERS + ")" : "''";
         // The aliases keep ORDER BY from mistaking an output for a column of the same name.
-        String sql = "SELECT " + place + " AS \" key\", " + rows.hash() + " AS \" hash\", " + values
+        String sql = "SELECT " + place() + " AS \" key\", " + rows.hash() + " AS \" hash\", " + values
                 + " AS \" values\" FROM " + rows.from() + ending;
         return rows.reading(
                 session,

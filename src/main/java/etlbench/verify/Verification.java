@@ -62,9 +62,7 @@ public record Verification(
             if (!rowsOnly) {
                 progress.status("Comparing: definitions");
                 differences.addAll(UnfinishedJobs.touching(scope, target));
-                new DefinitionComparison(scope, source, access)
-                        .against(target)
-                        .forEach(difference -> differences.add(difference.toString()));
+                differences.addAll(new DefinitionComparison(scope, source, access).report(target));
                 compareMaterializedViews(scope, targets, differences);
                 notes.addAll(unenforcedKeys(pairs, target));
             } else {

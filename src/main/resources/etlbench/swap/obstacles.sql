@@ -22,6 +22,12 @@ WITH member AS (
         WHEN 'pg_statistic_ext'::regclass THEN (SELECT stxrelid FROM pg_statistic_ext WHERE oid = objid)
         WHEN 'pg_class'::regclass THEN coalesce((SELECT indrelid FROM pg_index WHERE indexrelid = objid), objid) END AS relation
     FROM part JOIN pg_depend ON (refclassid, refobjid) = (catalog, part.oid)
+), holder AS (
+    -- A swap changes OIDs. The history of bench load is void after an overwrite anyway, unless it is copied too.
+    SELECT format('%s.%I', attrelid::regclass, attname) AS name FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+    WHERE attrelid >= 16384 AND relkind = 'r' AND NOT attisdropped AND (relname <> 'bench_load_history' OR c.oid = ANY (:tables))
+      AND atttypid IN (SELECT oid FROM pg_type WHERE ARRAY[oid, typelem, typbasetype] && '{regclass,regtype}'::regtype[]::oid[])
+    ORDER BY 1 LIMIT 1
 ), used AS (
     -- What the copy needs while it is filled. Defaults and triggers come only with the swap.
     SELECT whole, refclassid, refobjid FROM part JOIN pg_depend ON (classid, objid) = (catalog, part.oid)
@@ -69,6 +75,7 @@ UNION ALL
 SELECT m.oid, NULL, reason FROM member m JOIN pg_namespace n ON n.oid = relnamespace, LATERAL (
     SELECT 'it is published' WHERE (nspname, relname) IN (SELECT schemaname, tablename FROM pg_publication_tables)
                                 OR EXISTS (SELECT FROM pg_publication WHERE puballtables)
+    UNION ALL SELECT format('the column %s may hold its OID', name) FROM holder
     UNION ALL SELECT 'it is subscribed' WHERE m.oid IN (SELECT srrelid FROM pg_subscription_rel)
     UNION ALL SELECT 'it is not a plain table' WHERE reloftype <> 0 OR relkind NOT IN ('r', 'p', 'm')
     UNION ALL SELECT 'it belongs to an extension'

@@ -59,6 +59,22 @@ class SwapIT {
     }
 
     @Test
+    void aValueThatNamesATableStillNamesIt() {
+        Migration migration = partitioned(Role.OWNER)
+                .tables()
+                .both("CREATE TABLE watched (name regclass PRIMARY KEY, n int); INSERT INTO watched VALUES ('p1', 1)")
+                .onSource("UPDATE watched SET n = 2");
+        assertThat(migration.verification().differences())
+                .anyMatch(line -> line.contains("changed: name = 'public.p1'"));
+        migration.runAndCompareDumps();
+        migration
+                .mode(Mode.MIRROR)
+                .onSource(
+                        "CREATE TABLE added (id int); INSERT INTO watched VALUES ('added'); DROP TABLE p; DELETE FROM watched WHERE n = 2");
+        migration.runAndCompareDumps();
+    }
+
+    @Test
     void aSnapshotFromBeforeTheLoadNeverFindsTheTableEmpty() {
         Migration migration = partitioned(Role.OWNER);
         Background overwrite;

@@ -58,7 +58,7 @@ class DefinitionComparisonIT {
     private static List<String> after(String change, DefinitionComparison comparison, TestDatabase database) {
         try (Session target = Session.open(database.endpoint(), Side.TARGET)) {
             target.execute("BEGIN; SET LOCAL search_path = public;" + change);
-            return comparison.against(target).stream().map(Object::toString).toList();
+            return comparison.report(target);
         }
     }
 

@@ -78,3 +78,6 @@ GRANT SELECT (name) ON customer TO pg_monitor;
 GRANT USAGE ON SCHEMA public TO pg_monitor;
 ALTER DEFAULT PRIVILEGES IN SCHEMA app GRANT ALL ON TABLES TO pg_monitor;
 CREATE VIEW waiting AS SELECT pid FROM pg_lock_status() WHERE NOT granted;
+CREATE VIEW serialized AS SELECT xmlserialize(CONTENT NULL::xml AS text) AS text;
+REVOKE EXECUTE ON FUNCTION pg_sleep(float8) FROM PUBLIC;
+GRANT ALL ON pg_statistic TO pg_monitor;
