@@ -31,7 +31,7 @@ public record Swap(Session target, SwapPlan plan) {
     private static final String OPERATORS = """
             SELECT DISTINCT identity || ' would no longer use the operator ' || refobjid::regoperator
             FROM pg_depend, pg_identify_object(classid, objid, 0)
-            WHERE refclassid = 'pg_operator'::regclass AND classid NOT IN ('pg_amop'::regclass, 'pg_operator'::regclass)
+            WHERE refclassid = 'pg_operator'::regclass AND classid NOT IN (0, 'pg_amop'::regclass, 'pg_operator'::regclass)
               AND strpos(identity, ?) = 0""";
 
     private record View(long oid, String freeing, String defining) {}
