@@ -72,7 +72,9 @@ final class Attempt implements AutoCloseable {
         // The holder of the snapshot has every lock that a worker has.
         closers.push(new BlockingWatch(
                 source.endpoint(), Side.SOURCE, "ARRAY[" + source.facts().process() + "]", progress)::close);
-        return Scope.lock(source, request.selection());
+        return request.mode().mirrors()
+                ? Scope.lockBothWays(source, request.selection())
+                : Scope.lock(source, request.selection());
     }
 
     /** Makes the workers known to the ledger, and to a watch on the target's locks. */

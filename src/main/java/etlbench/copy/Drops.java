@@ -30,10 +30,15 @@ final class Drops {
     private final Replacement replacement;
     private final ObjectGraph target;
     private final Predicate<Node> replaceable;
+    private final Predicate<Node> selectedOnSource;
     private final List<Node> nodes;
 
-    /** @param replaceable whether an object or part of the target may give way to what the source has */
-    Drops(Survey survey, Replacement replacement, Predicate<Node> replaceable) {
+    /**
+     * @param replaceable whether an object or part of the target may give way to what the source has
+     * @param selectedOnSource whether the copy makes an object or part of the source, if the target lacks it
+     */
+    Drops(Survey survey, Replacement replacement, Predicate<Node> replaceable, Predicate<Node> selectedOnSource) {
+        this.selectedOnSource = selectedOnSource;
         this.survey = survey;
         this.replacement = replacement;
         this.target = replacement.target();
@@ -65,15 +70,25 @@ final class Drops {
                 .toList();
     }
 
-    /** Whether the source has something of its kind and name to take its place. */
+    /** Whether the selection has something of its kind and name to take its place. */
     boolean comesBack(Node node) {
-        return survey.scope().selection().into().isPresent()
+        return isRenamed(node.whole())
                 || replacement
                         .source()
                         .namesake(node.identity())
+                        .filter(selectedOnSource)
                         .filter(original -> original.identity()
                                 .type()
                                 .equals(node.identity().type()))
+                        .isPresent();
+    }
+
+    private boolean isRenamed(Identity object) {
+        return survey.scope().selection().into().isPresent()
+                && object.catalog() == Definition.RELATIONS
+                && survey.targets()
+                        .find(survey.scope().targetName(survey.scope().tables().get(0)))
+                        .filter(table -> table.oid() == object.oid())
                         .isPresent();
     }
 
@@ -82,7 +97,7 @@ final class Drops {
         for (CatalogAddress object : replacement.dropped()) {
             Optional<Replacement.Cause> cause = replacement.cause(object);
             // What rests on an object that has been named already is not worth a line.
-            if (isForbidden(object) && cause.filter(this::followsForbidden).isEmpty()) {
+            if (isForbidden(object) && cause.filter(this::followsForbidden).isEmpty() && !goesWithForbidden(object)) {
                 problems.add(conflict(object, cause));
             }
         }
@@ -93,6 +108,8 @@ final class Drops {
                     .ifPresent(need -> problems.add("The source no longer has " + need + ", but on the target " + key
                             + " needs it, and is outside the selection. Select its table too, or drop the key."));
         }
+        problems.addAll(new FunctionCallers(survey, replacement)
+                .problems(replaced().stream().filter(node -> !comesBack(node)).toList(), replaceable));
         for (Relation table : withExcludedData()) {
             if (survey.target().holds(anyRow(table))) {
                 problems.add(table.name() + " would have to be dropped to match the source, and --exclude-data keeps"
@@ -102,8 +119,18 @@ final class Drops {
         return problems;
     }
 
+    private boolean goesWithForbidden(CatalogAddress object) {
+        return target.find(object)
+                .filter(part -> !part.isWhole())
+                .map(part -> part.whole().address())
+                .filter(whole -> replacement.dropped().contains(whole) && isForbidden(whole))
+                .flatMap(replacement::cause)
+                .filter(cause -> !cause.object().equals(object))
+                .isPresent();
+    }
+
     private boolean followsForbidden(Replacement.Cause cause) {
-        return !cause.takesName()
+        return cause.reason() == Replacement.Reason.RESTS_ON
                 && (isForbidden(cause.object())
                         || replacement
                                 .cause(cause.object())
@@ -129,7 +156,11 @@ final class Drops {
                     + " would have to be dropped, and is outside the selection. Select it too.";
         }
         CatalogAddress other = cause.get().object();
-        if (cause.get().takesName()) {
+        if (cause.get().reason() == Replacement.Reason.HOLDS_RESULTS_OF) {
+            return "The source has changed " + describe(other) + ". On the target, " + subject
+                    + " holds its results, and is outside the selection. Select that table too.";
+        }
+        if (cause.get().reason() == Replacement.Reason.HAS_NAME_OF) {
             Identity original = replacement.source().find(other).orElseThrow().whole();
             Identity holder = target.nearest(object).orElseThrow().whole();
             return "The source's " + original.type() + " " + original.name() + " needs the name of " + subject
@@ -156,7 +187,7 @@ final class Drops {
     }
 
     /** The drops, and the steps that later put back the foreign keys of tables that are left as they are. */
-    List<Step> steps() {
+    List<Step> steps(List<Step> detachments) {
         List<Step> steps = new ArrayList<>();
         for (Relation table : withExcludedData()) {
             // Rows may have come since the plan was made.
@@ -169,9 +200,13 @@ final class Drops {
                     (table.isTable() ? "LOCK TABLE ONLY " + table.name().sql() + "; " : "") + "DO "
                             + Sql.literal(body)));
         }
-        DropOrder.of(replacement)
-                .forEach(node ->
-                        steps.add(new Step(Step.Phase.DEFINE, "room for " + node, Dump.SETTINGS + node.dropping())));
+        List<Node> order = DropOrder.of(replacement);
+        // No foreign key may be in the way of a detachment, and the parent must still be there.
+        Predicate<Node> early =
+                node -> node.isType("event trigger") || (!detachments.isEmpty() && node.isType("foreign key"));
+        order.stream().filter(early).map(Drops::step).forEach(steps::add);
+        steps.addAll(detachments);
+        order.stream().filter(early.negate()).map(Drops::step).forEach(steps::add);
         List<Node> kept = keptForeignKeys();
         if (!kept.isEmpty()) {
             Map<String, List<Step>> restoring = SetAside.Obstacle.FOREIGN_KEYS.removals(
@@ -183,6 +218,10 @@ final class Drops {
                             new Step(step.phase(), step.subject(), Phases.settings(step.phase()) + step.sql())));
         }
         return steps;
+    }
+
+    private static Step step(Node node) {
+        return new Step(Step.Phase.DEFINE, "room for " + node, Dump.SETTINGS + node.dropping());
     }
 
     /** A line for each thing that goes for good. The parts of an object that goes are not listed. */
@@ -208,7 +247,7 @@ final class Drops {
         if (!table.isType("table")) {
             return List.of();
         }
-        Optional<Long> original = survey.scope().selection().into().isPresent()
+        Optional<Long> original = isRenamed(table.identity())
                 ? Optional.of(survey.scope().tables().get(0).oid())
                 : replacement
                         .source()

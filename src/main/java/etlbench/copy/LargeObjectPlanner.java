@@ -12,6 +12,7 @@ import etlbench.postgres.TableName;
 import etlbench.progress.Units;
 import etlbench.verify.Condition;
 import etlbench.verify.LargeObjects;
+import etlbench.verify.Scope;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ record LargeObjectPlanner(Survey survey, List<String> notes, List<String> proble
 
     private boolean staysInMirror(Relation table) {
         return !survey.request().selection().excluded().isEmpty()
-                || survey.scope().source().find(table.name()).isPresent();
+                || (survey.scope().source().find(table.name()).isPresent() && !Scope.isLoadHistory(table));
     }
 
     private void refuseToReplace(List<Long> changed, List<Relation> outside) {

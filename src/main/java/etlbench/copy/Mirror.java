@@ -1,7 +1,5 @@
 package etlbench.copy;
 
-import static etlbench.verify.DefinitionComparison.isLoadHistory;
-
 import etlbench.postgres.Lazy;
 import etlbench.schema.CatalogAddress;
 import etlbench.schema.CreateOrReplace;
@@ -34,7 +32,7 @@ final class Mirror {
     private final Set<CatalogAddress> extra = new HashSet<>();
     private final List<CatalogAddress> drops = new ArrayList<>();
     private final List<CatalogAddress> creations = new ArrayList<>();
-    private final List<Long> changedFunctions = new ArrayList<>();
+    private final Set<CatalogAddress> changedFunctions = new LinkedHashSet<>();
     private final Set<Identity> replacedInPlace = new LinkedHashSet<>();
     private final Set<Identity> extendedEnums = new LinkedHashSet<>();
     private final List<DefinitionDifference> altered = new ArrayList<>();
@@ -52,8 +50,8 @@ final class Mirror {
                 .flatMap(name -> survey.targets()
                         .find(survey.scope().targetName(survey.scope().tables().get(0))))
                 .map(table -> CatalogAddress.ofRelation(table.oid()));
-        differences.forEach(this::decide);
-        drops.addAll(replacing.storedResults(changedFunctions));
+        differences.stream().filter(difference -> !isFormerChild(difference)).forEach(this::decide);
+        replacing.storedResults(changedFunctions).forEach(replacement::addStoredResults);
         replacement.add(drops, creations);
         // The parts of a table that --into renames have no namesakes, so they come back only with the table.
         renamedTable.filter(this::losesPart).ifPresent(table -> replacement.add(List.of(table), List.of()));
@@ -65,13 +63,12 @@ final class Mirror {
                 .anyMatch(part -> part.whole().address().equals(table));
     }
 
-    /** The differences that a mirror removes. The history of {@code bench load} stays as the target has it. */
-    static List<DefinitionDifference> differences(Survey survey) {
-        return survey.definitions().get().against(survey.target()).stream()
-                .filter(difference -> !isLoadHistory(difference.object())
-                        || (difference.part() == Part.OBJECT
-                                && difference.target().isEmpty()))
-                .toList();
+    /** {@link Detachments} removes these. */
+    private boolean isFormerChild(DefinitionDifference difference) {
+        return difference.part() == Part.INHERITANCE
+                && !comparison.selects(difference.object())
+                && !renamedTable.equals(
+                        replacement.target().namesake(difference.object()).map(Node::address));
     }
 
     /** Whether it is in the selection, or is a part of an object that is. */
@@ -81,11 +78,8 @@ final class Mirror {
 
     boolean selectsOnTarget(Node node) {
         Identity whole = node.whole();
-        return !isLoadHistory(whole)
-                && (extra.contains(whole.address())
-                        || (isRenamed(whole)
-                                ? renamedTable.equals(Optional.of(whole.address()))
-                                : comparison.selects(whole)));
+        return extra.contains(whole.address())
+                || (isRenamed(whole) ? renamedTable.equals(Optional.of(whole.address())) : comparison.selects(whole));
     }
 
     /** The source's functions and views. */
@@ -168,7 +162,7 @@ final class Mirror {
         boolean possible;
         switch (copy.type()) {
             case "function", "procedure" -> {
-                changedFunctions.add(copy.oid());
+                changedFunctions.add(copy.address());
                 possible = replacing.allowsFunction(original.oid(), copy.oid());
                 replacedInPlace.add(original);
             }

@@ -68,12 +68,16 @@ final class Planner {
     }
 
     Plan plan(int jobs) {
+        survey.scope().requireExclusionsMatch(survey.targets());
         Map<String, Claims.Claim> claimed = checkLedgers();
         Map<String, List<Piece>> pieces = resumes ? ledger.pieces(survey.target()) : Map.of();
         problems.addAll(guards.problems());
         boolean readable = problems.isEmpty();
         List<Relation> misfits = decideByDefinitions();
         decideByRows(claimed, pieces);
+        if (!mode.mirrors()) {
+            problems.addAll(UnselectedPartitions.problems(survey, pairsThat(Plan.Action::destroys)));
+        }
         TablesInUse inUse = new TablesInUse(survey, held);
         LargeObjects largeObjects = readable
                 ? new LargeObjectPlanner(survey, notes, problems)

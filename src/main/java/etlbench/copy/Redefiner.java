@@ -55,18 +55,22 @@ final class Redefiner {
                                         .source()
                                         .namesake(node.identity())
                                         .isPresent()));
-        Drops drops = drop(node -> tables.contains(node.whole().address()) || comesBack.test(node));
+        Drops drops = drop(
+                node -> tables.contains(node.whole().address()) || comesBack.test(node),
+                node -> shortfall.isSelected(node.whole()) || node.isType("publication relation"));
         shortfall.addParts(drops.replaced().stream()
                 .filter(node -> node.isType("publication relation"))
                 .flatMap(node -> replacement.source().namesake(node.identity()).stream())
                 .map(Node::address)
                 .toList());
-        return new Redefinition(labels, drops.steps(), List.of(), true, drops.removals());
+        return new Redefinition(labels, drops.steps(List.of()), List.of(), true, drops.removals());
     }
 
     Redefinition mirror(List<DefinitionDifference> differences, Roles roles) {
+        Detachments detachments = new Detachments(survey, replacement.target());
         Mirror mirror = new Mirror(survey, differences, replacement);
-        Drops drops = drop(mirror::selectsOnTarget);
+        replacement.add(detachments.foreignKeys(), List.of());
+        Drops drops = drop(mirror::selectsOnTarget, mirror::selectsOnSource);
         Alterations alterations = new Alterations(survey, replacement, roles, mirror.altered());
         shortfall.replaceInPlace(mirror.replacedInPlace());
 
@@ -81,7 +85,7 @@ final class Redefiner {
             });
         }
         boolean addsParts = !parts.isEmpty();
-        List<Step> before = new ArrayList<>(drops.steps());
+        List<Step> before = new ArrayList<>(drops.steps(detachments.steps()));
         before.addAll(alterations.before());
         List<Step> after = new ArrayList<>(takeInlineParts(parts));
         after.addAll(alterations.after());
@@ -110,8 +114,8 @@ final class Redefiner {
         return steps;
     }
 
-    private Drops drop(Predicate<Node> replaceable) {
-        Drops drops = new Drops(survey, replacement, replaceable);
+    private Drops drop(Predicate<Node> replaceable, Predicate<Node> selectedOnSource) {
+        Drops drops = new Drops(survey, replacement, replaceable, selectedOnSource);
         problems.addAll(drops.problems());
         shortfall.drop(drops);
         return drops;

@@ -50,8 +50,7 @@ final class SchemaPlanner {
         Redefinition redefinition = Redefinition.none(labels);
         boolean differs = true;
         if (mirrors) {
-
-            List<DefinitionDifference> differences = Mirror.differences(survey);
+            List<DefinitionDifference> differences = survey.definitions().get().against(survey.target());
             differs = !differences.isEmpty();
             redefinition = differs
                     ? new Redefiner(survey, shortfall, problems).mirror(differences, roles)

@@ -1,9 +1,15 @@
 package etlbench.schema;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Where PostgreSQL lets the source's function or view replace the target's, so that what depends on it can stay. */
 public record CreateOrReplace(Session source, Session target) {
@@ -27,13 +33,17 @@ public record CreateOrReplace(Session source, Session target) {
         return onlyAppends(COLUMNS, original, copy);
     }
 
-    /** What the target has computed with these functions of its own and stored, and must compute again. */
-    public List<CatalogAddress> storedResults(Collection<Long> functions) {
-        return functions.isEmpty()
-                ? List.of()
-                : target.list(
-                        Sql.script(CreateOrReplace.class, "stored-results").replace(":functions", Sql.oids(functions)),
-                        row -> new CatalogAddress(row.getLong(1), row.getLong(2)));
+    /** What the target has computed with these functions of its own and stored, and must compute again. By function. */
+    public Map<CatalogAddress, List<CatalogAddress>> storedResults(Collection<CatalogAddress> functions) {
+        Map<Long, CatalogAddress> byOid = functions.stream().collect(toMap(CatalogAddress::oid, function -> function));
+        Map<CatalogAddress, List<CatalogAddress>> results = new LinkedHashMap<>();
+        if (!functions.isEmpty()) {
+            target.each(
+                    Sql.script(CreateOrReplace.class, "stored-results").replace(":functions", Sql.oids(byOid.keySet())),
+                    row -> results.computeIfAbsent(requireNonNull(byOid.get(row.getLong(1))), key -> new ArrayList<>())
+                            .add(new CatalogAddress(row.getLong(2), row.getLong(3))));
+        }
+        return results;
     }
 
     private boolean onlyAppends(String query, long original, long copy) {

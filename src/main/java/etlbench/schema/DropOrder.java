@@ -78,6 +78,8 @@ public final class DropOrder {
                 || needs.stream()
                         .filter(need -> !need.isAutomatic())
                         .flatMap(need -> graph.nearest(need.referenced()).stream())
-                        .anyMatch(other -> !other.whole().equals(node.whole()));
+                        // A schema goes after all that lies in it anyway.
+                        .anyMatch(other ->
+                                !other.isType("schema") && !other.whole().equals(node.whole()));
     }
 }

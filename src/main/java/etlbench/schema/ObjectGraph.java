@@ -132,6 +132,37 @@ public final class ObjectGraph {
                 .toList();
     }
 
+    /** The foreign keys that refer to a partition through its parent. The server checks them when it is detached. */
+    public List<CatalogAddress> keysThroughParent(CatalogAddress partition) {
+        return dependants(partition).stream()
+                .filter(dependency -> !dependency.isAutomatic() && isOwned(dependency.dependant()))
+                .map(Dependency::dependant)
+                .filter(key ->
+                        find(key).filter(node -> node.isType("foreign key")).isPresent())
+                .toList();
+    }
+
+    /** Forgets what ties a table to its parent, as DETACH PARTITION or NO INHERIT will. */
+    public void detach(CatalogAddress child, CatalogAddress parent) {
+        List<CatalogAddress> members = new ArrayList<>(List.of(child));
+        dependants(child).forEach(dependency -> members.add(dependency.dependant()));
+        for (CatalogAddress member : members) {
+            for (Dependency need : List.copyOf(needs(member))) {
+                boolean ties = member.equals(child)
+                        ? need.referenced().equals(parent)
+                        : need.isInheritance() && isPartOf(need.referenced(), parent);
+                if (ties) {
+                    needs(member).remove(need);
+                    dependants(need.referenced()).remove(need);
+                }
+            }
+        }
+    }
+
+    private boolean isPartOf(CatalogAddress part, CatalogAddress whole) {
+        return find(part).filter(node -> node.whole().address().equals(whole)).isPresent();
+    }
+
     List<Dependency> dependants(CatalogAddress address) {
         return dependants.getOrDefault(address, List.of());
     }

@@ -17,12 +17,18 @@ import java.util.Set;
  * Whether all that is allowed is for the caller to decide.
  */
 public final class Replacement {
-    /**
-     * Why an object is dropped.
-     *
-     * @param object a dropped object of the target; or, if {@code takesName}, one of the source that needs the name
-     */
-    public record Cause(CatalogAddress object, boolean takesName) {}
+    /** Why an object is dropped. */
+    public record Cause(CatalogAddress object, Reason reason) {}
+
+    /** What the dropped object has to do with the other one. */
+    public enum Reason {
+        /** The other is dropped too. */
+        RESTS_ON,
+        /** The other is the source's, and needs the name. */
+        HAS_NAME_OF,
+        /** The other is a function that changes. */
+        HOLDS_RESULTS_OF
+    }
 
     private final ObjectGraph source;
     private final ObjectGraph target;
@@ -66,6 +72,11 @@ public final class Replacement {
                 .anyMatch(need -> need.isAutomatic() && dropped.contains(need.referenced()));
     }
 
+    /** Adds what holds results of one of the target's functions. The next call of {@link #add} finds what follows. */
+    public void addStoredResults(CatalogAddress function, List<CatalogAddress> holders) {
+        holders.forEach(holder -> drop(holder, new Cause(function, Reason.HOLDS_RESULTS_OF)));
+    }
+
     /** Adds objects of the target to drop and objects of the source to make, with all that follows. */
     public void add(List<CatalogAddress> drops, List<CatalogAddress> creations) {
         drops.stream().filter(dropped::add).forEach(waiting::add);
@@ -81,7 +92,8 @@ public final class Replacement {
     }
 
     private void follow(CatalogAddress object) {
-        target.dependants(object).forEach(dependency -> drop(dependency.dependant(), new Cause(object, false)));
+        target.dependants(object)
+                .forEach(dependency -> drop(dependency.dependant(), new Cause(object, Reason.RESTS_ON)));
         target.needs(object).stream().filter(Dependency::isOwnership).forEach(ownerships::add);
         target.find(object)
                 .map(Node::identity)
@@ -95,7 +107,7 @@ public final class Replacement {
                 .filter(part -> dropped.contains(part.whole().address()))
                 .isPresent();
         if (!ownership.isInheritance() || !tableGoes) {
-            drop(ownership.referenced(), new Cause(ownership.dependant(), false));
+            drop(ownership.referenced(), new Cause(ownership.dependant(), Reason.RESTS_ON));
         }
     }
 
@@ -103,9 +115,16 @@ public final class Replacement {
         if (dropped.add(object)) {
             causes.put(object, cause);
             waiting.add(object);
-        } else if (cause.takesName()) {
+        } else if (cause.reason() == Reason.HAS_NAME_OF && !isSamePart(cause.object(), object)) {
             causes.putIfAbsent(object, cause);
         }
+    }
+
+    /** What is only made again takes no other object's name. */
+    private boolean isSamePart(CatalogAddress original, CatalogAddress copy) {
+        return source.find(original)
+                .map(node -> node.whole().key())
+                .equals(target.find(copy).map(node -> node.whole().key()));
     }
 
     private void make(CatalogAddress object) {
@@ -115,7 +134,7 @@ public final class Replacement {
         source.find(object)
                 .map(Node::identity)
                 .flatMap(target::namesake)
-                .ifPresent(copy -> drop(copy.address(), new Cause(object, true)));
+                .ifPresent(copy -> drop(copy.address(), new Cause(object, Reason.HAS_NAME_OF)));
         for (Dependency dependency : source.dependants(object)) {
             boolean isPart =
                     source.find(dependency.dependant()).filter(Node::isWhole).isEmpty();

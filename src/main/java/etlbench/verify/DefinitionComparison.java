@@ -1,19 +1,21 @@
 package etlbench.verify;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Relation;
 import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.schema.BuiltInGrants;
+import etlbench.schema.CatalogAddress;
 import etlbench.schema.Definition;
 import etlbench.schema.DefinitionDifference;
 import etlbench.schema.Definitions;
+import etlbench.schema.Definitions.Entry;
 import etlbench.schema.Dependencies;
 import etlbench.schema.Identities.Identity;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -64,31 +66,53 @@ public final class DefinitionComparison {
     /** The differences from the target as it is now, in both directions. With --into, entries have the target's names. */
     public List<DefinitionDifference> against(Session target) {
         Relations relations = new Relations(target);
-        Dependencies dependencies = new Dependencies(target, false);
+        TargetRelations members = new TargetRelations(scope, relations);
+        Dependencies dependencies =
+                new Dependencies(target, !scope.selection().excluded().isEmpty());
         Set<String> namesakes = originals.entries().stream()
                 .filter(entry -> entry.part() == Definitions.Part.OBJECT)
                 .map(entry -> Definitions.key(entry.object()))
                 .collect(toSet());
-        Predicate<Identity> chosen = chosen(selectedOn(relations));
-        SelectedObjects present = new SelectedObjects(dependencies, excludedOn(relations), chosen);
+        Predicate<Identity> onSource = object -> namesakes.contains(Definitions.key(object));
+        SelectedObjects present = new SelectedObjects(dependencies, members.excluded(), chosen(members.selected()));
+        KeptObjects kept = new KeptObjects(
+                target,
+                relations,
+                dependencies,
+                object -> present.isLeftOut(object) || selected.isLeftOut(object),
+                onSource);
         List<Identity> copies = dependencies.objects().stream()
-                .filter(object -> namesakes.contains(Definitions.key(object))
-                        || (present.contains(object) && !selected.isLeftOut(object) && !isLoadHistory(object)))
+                .filter(object -> onSource.test(object) || (present.contains(object) && !kept.contains(object)))
                 .toList();
 
         List<DefinitionDifference> differences = new ArrayList<>(originals.differences(read(target, copies)));
         renamed.ifPresent(table -> differences.removeIf(table::explains));
         omissions.removeFrom(differences, target, dependencies.objects());
+        members.formerChildren()
+                .forEach(former -> dependencies.objects().stream()
+                        .filter(object -> object.address()
+                                .equals(CatalogAddress.ofRelation(former.child().oid())))
+                        .forEach(child -> differences.add(new DefinitionDifference(
+                                parents(child, former.original(), scope.source()),
+                                parents(child, former.child(), relations)))));
         return differences;
+    }
+
+    /** The rest of a former child's definition is outside the selection. */
+    private static Optional<Entry> parents(Identity child, Relation table, Relations side) {
+        String names = table.parents().stream()
+                .flatMap(oid -> side.find(oid).stream())
+                .map(parent -> parent.name().toString())
+                .collect(joining(", "));
+        String text = table.isPartition() ? "PARTITION OF " + names + " " + table.bound() : "INHERITS " + names;
+        return names.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Entry(child, Definitions.Part.INHERITANCE, "", 0, 0, text));
     }
 
     /** Whether the source has an object of that kind and name within the selection. */
     public boolean selects(Identity object) {
         return selected.contains(object);
-    }
-
-    public static boolean isLoadHistory(Identity object) {
-        return object.type().equals("table") && object.name().endsWith(".bench_load_history");
     }
 
     private Definitions read(Session session, Collection<Identity> objects) {
@@ -105,34 +129,5 @@ public final class DefinitionComparison {
         return object -> object.catalog() == Definition.RELATIONS
                 ? oids.contains(object.oid()) && !object.ownedSequence()
                 : scope.coversSchema(object.schema());
-    }
-
-    /** The target may have partitions and inheritance children of its own. */
-    private Set<Relation> selectedOn(Relations target) {
-        Set<Relation> relations = new HashSet<>();
-        target.all().stream().filter(scope::covers).forEach(relations::add);
-        for (Relation table : scope.tables()) {
-            target.find(scope.targetName(table)).stream()
-                    .flatMap(copy -> target.withDescendants(copy).stream())
-                    .filter(member -> member.isPartition() || !isUnselectedOnSource(member))
-                    .forEach(relations::add);
-        }
-        return relations;
-    }
-
-    /** --schema does not take in an inheritance child that lies in another schema. */
-    private boolean isUnselectedOnSource(Relation copy) {
-        return scope.source()
-                .find(copy.name())
-                .filter(original ->
-                        !original.parents().isEmpty() && !scope.selected().contains(original))
-                .isPresent();
-    }
-
-    private List<Relation> excludedOn(Relations target) {
-        return target.all().stream()
-                .filter(relation -> scope.selection().excludes(relation.name()))
-                .flatMap(relation -> target.withDescendants(relation).stream())
-                .toList();
     }
 }

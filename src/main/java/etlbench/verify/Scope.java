@@ -10,6 +10,7 @@ import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,10 +27,11 @@ public final class Scope {
     private final Optional<Condition> condition;
     private final Set<String> schemas = new TreeSet<>();
     private final Set<Relation> selected = new LinkedHashSet<>();
+    private final Set<Relation> named = new HashSet<>();
     private final Set<Relation> excluded;
     private final Set<Relation> withoutRows;
 
-    private Scope(Session session, Selection selection) {
+    private Scope(Session session, Selection selection, boolean mirrors) {
         this.selection = selection;
         this.source = new Relations(session);
         this.condition = selection.where().map(where -> Condition.of(where, session));
@@ -56,14 +58,22 @@ public final class Scope {
                                     session.text("SELECT ?::oid::regclass::text", oid)
                                             + " is not one of the user's tables. Views and sequences come with --schema, or with the whole database."));
             selected.addAll(source.withDescendants(table));
+            named.addAll(source.withDescendants(table));
         }
         for (Relation relation : source.all()) {
             if (covers(relation)) {
                 selected.addAll(relation.isPartitioned() ? source.withDescendants(relation) : List.of(relation));
             }
         }
-        this.excluded = matching("--exclude", selection.excluded());
-        this.withoutRows = matching("--exclude-data", selection.excludedData());
+        requireMatches("--exclude-data", selection.excludedData(), source.all(), "the source");
+        if (!mirrors) {
+            requireMatches("--exclude", selection.excluded(), source.all(), "the source");
+        }
+        this.excluded = matching(selection.excluded());
+        this.withoutRows = matching(selection.excludedData());
+        source.all().stream()
+                .filter(table -> mirrors && isLoadHistory(table) && !named.contains(table))
+                .forEach(excluded::add);
         selected.removeAll(excluded);
         if (selected.isEmpty() && !selection.hasSchemas()) {
             throw Failure.refused("--exclude leaves none of the selected tables.");
@@ -75,7 +85,19 @@ public final class Scope {
      * come first, since TRUNCATE and rewrites ignore snapshots.
      */
     public static Scope lock(Session holder, Selection selection) {
-        Scope scope = new Scope(holder, selection);
+        return lock(holder, selection, false);
+    }
+
+    /**
+     * As {@link #lock}, for a mirror or a comparison. The history of {@code bench load} is left out, since each database
+     * has its own. The caller must call {@link #requireExclusionsMatch}.
+     */
+    public static Scope lockBothWays(Session holder, Selection selection) {
+        return lock(holder, selection, true);
+    }
+
+    private static Scope lock(Session holder, Selection selection, boolean mirrors) {
+        Scope scope = new Scope(holder, selection, mirrors);
         for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
             List<String> tables = scope.lockable();
             try {
@@ -83,7 +105,7 @@ public final class Scope {
                         + (tables.isEmpty()
                                 ? ""
                                 : "; LOCK TABLE " + String.join(", ", tables) + " IN ACCESS SHARE MODE"));
-                scope = new Scope(holder, selection);
+                scope = new Scope(holder, selection, mirrors);
                 if (new HashSet<>(tables).containsAll(scope.lockable())) {
                     return scope;
                 }
@@ -93,7 +115,7 @@ public final class Scope {
                 }
             }
             holder.execute("ROLLBACK");
-            scope = new Scope(holder, selection);
+            scope = new Scope(holder, selection, mirrors);
         }
         throw Failure.refused(
                 "Tables keep coming and going in " + holder.endpoint() + ". Leave those out with --exclude.");
@@ -106,18 +128,34 @@ public final class Scope {
                 .toList();
     }
 
+    public static boolean isLoadHistory(Relation table) {
+        return table.isTable() && table.name().name().equals("bench_load_history");
+    }
+
+    /** A table that only the target has may be excluded too, which keeps it. */
+    public void requireExclusionsMatch(Relations target) {
+        List<Relation> both = new ArrayList<>(source.all());
+        both.addAll(target.all());
+        requireMatches("--exclude", selection.excluded(), both, "the source or the target");
+    }
+
     /** A name without a wildcard that matches nothing is a typing mistake, which would let the rows out. */
-    private Set<Relation> matching(String flag, List<String> patterns) {
-        Set<Relation> matched = new HashSet<>();
+    private static void requireMatches(
+            String flag, List<String> patterns, Collection<Relation> relations, String side) {
         for (String pattern : patterns) {
-            List<Relation> found = source.all().stream()
-                    .filter(relation -> Selection.matches(pattern, relation.name()))
-                    .toList();
-            if (found.isEmpty() && !pattern.contains("*") && !pattern.contains("?")) {
-                throw Failure.refused(flag + " " + pattern + " matches no table of the source.");
+            if (!pattern.contains("*")
+                    && !pattern.contains("?")
+                    && relations.stream().noneMatch(relation -> Selection.matches(pattern, relation.name()))) {
+                throw Failure.refused(flag + " " + pattern + " matches no table of " + side + ".");
             }
-            found.forEach(relation -> matched.addAll(source.withDescendants(relation)));
         }
+    }
+
+    private Set<Relation> matching(List<String> patterns) {
+        Set<Relation> matched = new HashSet<>();
+        source.all().stream()
+                .filter(relation -> patterns.stream().anyMatch(pattern -> Selection.matches(pattern, relation.name())))
+                .forEach(relation -> matched.addAll(source.withDescendants(relation)));
         return matched;
     }
 
@@ -150,6 +188,11 @@ public final class Scope {
 
     public List<Relation> tables() {
         return selected.stream().filter(Relation::isTable).toList();
+    }
+
+    /** Whether {@code --table} names it, or one of its ancestors. */
+    boolean isNamed(Relation table) {
+        return named.contains(table);
     }
 
     public Set<Relation> excluded() {

@@ -134,9 +134,18 @@ public record TablePair(
                         .map(copy -> copy.isPartitioned()
                                 && targets.withDescendants(copy).stream()
                                         .skip(1)
+                                        // Going as a whole would empty it.
+                                        .filter(member -> !isExcluded(member, scope, targets))
                                         .allMatch(member -> layout.contains(member.name() + member.bound())))
                         .orElse(true);
         return alike ? family.stream().filter(member -> member.kind() == 'r').toList() : List.of(table);
+    }
+
+    private static boolean isExcluded(Relation copy, Scope scope, Relations targets) {
+        return scope.selection().excludes(copy.name())
+                || copy.parents().stream()
+                        .flatMap(parent -> targets.find(parent).stream())
+                        .anyMatch(parent -> isExcluded(parent, scope, targets));
     }
 
     /** The target table, where it is known to exist. */

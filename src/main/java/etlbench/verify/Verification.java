@@ -51,8 +51,9 @@ public record Verification(
         try (Session source = Session.open(endpoints.source(), Side.SOURCE);
                 Session target = Session.open(endpoints.target(), Side.TARGET)) {
             progress.status("Reading the catalogs");
-            Scope scope = Scope.lock(source, selection);
+            Scope scope = Scope.lockBothWays(source, selection);
             Relations targets = new Relations(target);
+            scope.requireExclusionsMatch(targets);
             List<TablePair> pairs = TablePair.all(scope, source, target, targets);
             List<Sequences.Pair> sequences = rowsOnly ? List.of() : Sequences.pair(scope, source, target, targets);
             refuseWhatCannotBeRead(scope, pairs, sequences, targets, source, target);

@@ -10,7 +10,6 @@ import etlbench.testing.TestServer;
 import etlbench.verify.Selection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,11 +55,7 @@ class MirrorIT {
 
     /** Returns what it was going to drop for good. */
     private static List<String> mirror(Migration migration) {
-        AtomicReference<List<String>> removals = new AtomicReference<>();
-        migration.copy(status -> {}).run(plan -> removals.set(plan.changes().removals()));
-        assertThat(migration.ledgers()).isEmpty();
-        assertThat(migration.verification().differences()).isEmpty();
-        return removals.get();
+        return Mirrors.run(migration).removals();
     }
 
     private static List<String> mirrorAndCompareDumps(Migration migration) {
@@ -85,9 +80,12 @@ class MirrorIT {
                 DROP MATERIALIZED VIEW takings; DROP TABLE orders; DELETE FROM users WHERE id > 40;
                 ALTER TABLE users RENAME TO people; INSERT INTO people DEFAULT VALUES;
                 DROP TABLE log_1; CREATE TABLE log_3 PARTITION OF log FOR VALUES FROM (20) TO (30); INSERT INTO log VALUES (25)""");
+        migration.onTarget("CREATE SCHEMA old; CREATE TABLE old.t (id serial PRIMARY KEY)");
         assertThat(mirrorAndCompareDumps(migration))
                 .containsExactly(
                         "the materialized view public.takings",
+                        "the schema old",
+                        "the table old.t",
                         "the table public.log_1",
                         "the table public.orders",
                         "the table public.users");
@@ -241,21 +239,6 @@ class MirrorIT {
         migration.onSource("ALTER TABLE child ADD FOREIGN KEY (parent) REFERENCES parent");
         assertThat(migration.run().notes()).anyMatch(note -> note.contains("child_parent_fkey is NOT VALID"));
         assertThat(migration.run().changed()).isFalse();
-    }
-
-    @Test
-    void excludedTablesAndTheLoadHistoryStay() {
-        copied(SHOP).excluding(List.of("scratch_*"), List.of());
-        migration.onTarget(
-                "CREATE TABLE scratch_1 (id serial); CREATE TABLE bench_load_history (file text); CREATE TABLE other ()");
-        assertThat(mirror(migration)).containsExactly("the table public.other");
-        migration.onTarget("SELECT FROM scratch_1, bench_load_history, scratch_1_id_seq");
-
-        migration.onTarget(
-                "CREATE TYPE own AS ENUM (); ALTER TABLE scratch_1 ADD own own; CREATE SCHEMA feed; CREATE TABLE feed.bench_load_history ()");
-        migration.isRefused(
-                "the type public.own must be dropped, but the table public.scratch_1 rests on it",
-                "the schema feed must be dropped, but the table feed.bench_load_history rests on it");
     }
 
     @Test

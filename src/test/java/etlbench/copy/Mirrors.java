@@ -1,0 +1,19 @@
+package etlbench.copy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Runs a mirror, after which {@code verify} must find the selection equal. */
+final class Mirrors {
+    private Mirrors() {}
+
+    /** Returns what it announced. */
+    static SchemaChanges run(Migration migration) {
+        AtomicReference<SchemaChanges> changes = new AtomicReference<>();
+        migration.copy(status -> {}).run(plan -> changes.set(plan.changes()));
+        assertThat(migration.ledgers()).isEmpty();
+        assertThat(migration.verification().differences()).isEmpty();
+        return changes.get();
+    }
+}
