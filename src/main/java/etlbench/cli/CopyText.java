@@ -46,6 +46,9 @@ final class CopyText {
                                                 + large.changed().size(),
                                         "large object") + " to send, and "
                                 + large.extra().size() + " to delete.\n")
+                + plan.changes().redefinitions().stream()
+                        .map(object -> "It would change " + object + ".\n")
+                        .collect(joining())
                 + plan.changes().removals().stream()
                         .map(object -> "It would drop " + object + ".\n")
                         .collect(joining())
@@ -75,6 +78,9 @@ final class CopyText {
                         .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry))
                         .collect(joining())
                 + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete")
+                + plan.changes().redefinitions().stream()
+                        .map(object -> "\n  " + object + ": change")
+                        .collect(joining())
                 + plan.changes().removals().stream()
                         .map(object -> "\n  " + object + ": drop")
                         .collect(joining())

@@ -70,8 +70,9 @@ final class Alterations {
             case PERSISTENCE ->
                 before.add(step(
                         Phase.DEFINE, "persistence", copy, "ALTER " + copy.sql() + " SET " + wanted.orElseThrow()));
+            // The column may be new.
             case OPTIONS, COLUMN_OPTIONS ->
-                before.add(step(
+                after.add(step(
                         Phase.DEFINE, "options", copy, statements.storageOptions(original, copy, difference.name())));
             case NOT_NULL -> alterNotNull(difference, original, copy);
             case ROW_SECURITY ->

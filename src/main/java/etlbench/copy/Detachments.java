@@ -1,5 +1,6 @@
 package etlbench.copy;
 
+import etlbench.postgres.Relation;
 import etlbench.schema.CatalogAddress;
 import etlbench.schema.ObjectGraph;
 import etlbench.sink.Step;
@@ -25,6 +26,10 @@ final class Detachments {
         return children.stream()
                 .flatMap(former -> target.keysThroughParent(address(former)).stream())
                 .toList();
+    }
+
+    boolean takesAway(Relation table) {
+        return children.stream().anyMatch(former -> former.child().equals(table));
     }
 
     List<Step> steps() {

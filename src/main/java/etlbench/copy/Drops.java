@@ -12,6 +12,7 @@ import etlbench.schema.Identities.Identity;
 import etlbench.schema.ObjectGraph;
 import etlbench.schema.ObjectGraph.Node;
 import etlbench.schema.Replacement;
+import etlbench.schema.UserMappings;
 import etlbench.sink.SetAside;
 import etlbench.sink.Step;
 import java.util.ArrayList;
@@ -110,6 +111,18 @@ final class Drops {
         }
         problems.addAll(new FunctionCallers(survey, replacement)
                 .problems(replaced().stream().filter(node -> !comesBack(node)).toList(), replaceable));
+        replaced().stream()
+                .filter(this::losesOptions)
+                .forEach(mapping -> problems.add("The mirror would make " + mapping + " anew, but "
+                        + survey.source().endpoint().user()
+                        + " may not read its options on the source. Alter the server on the target first."));
+        replaced().stream()
+                .filter(this::isOthersExtension)
+                .forEach(
+                        extension -> problems.add(
+                                "The mirror would drop " + extension + ", which "
+                                        + survey.target().endpoint().user()
+                                        + " does not own. Have its owner drop it, create it on the source too, or leave extensions out with --schema."));
         for (Relation table : withExcludedData()) {
             if (survey.target().holds(anyRow(table))) {
                 problems.add(table.name() + " would have to be dropped to match the source, and --exclude-data keeps"
@@ -117,6 +130,23 @@ final class Drops {
             }
         }
         return problems;
+    }
+
+    private boolean losesOptions(Node node) {
+        return node.isType("user mapping")
+                && replacement
+                        .source()
+                        .namesake(node.identity())
+                        .filter(original -> UserMappings.hidesOptions(survey.source(), original.identity()))
+                        .isPresent();
+    }
+
+    private boolean isOthersExtension(Node node) {
+        return node.isType("extension")
+                && !survey.target()
+                        .holds(
+                                "SELECT pg_has_role(extowner, 'USAGE') FROM pg_extension WHERE oid = ?::oid",
+                                node.identity().oid());
     }
 
     private boolean goesWithForbidden(CatalogAddress object) {
@@ -247,13 +277,7 @@ final class Drops {
         if (!table.isType("table")) {
             return List.of();
         }
-        Optional<Long> original = isRenamed(table.identity())
-                ? Optional.of(survey.scope().tables().get(0).oid())
-                : replacement
-                        .source()
-                        .namesake(table.identity())
-                        .map(node -> node.identity().oid());
-        List<String> kept = survey.source().texts(COLUMNS, original.orElseThrow());
+        List<String> kept = sourceColumns(table);
         return survey
                 .target()
                 .texts(COLUMNS + " AND attislocal", table.identity().oid())
@@ -262,6 +286,23 @@ final class Drops {
                 .map(column -> "the column " + table.identity().name() + "."
                         + survey.target().text("SELECT quote_ident(?)", column))
                 .toList();
+    }
+
+    /** @param relation one that comes back */
+    boolean keepsColumn(Node relation, String column) {
+        return sourceColumns(relation).contains(column);
+    }
+
+    private List<String> sourceColumns(Node relation) {
+        long original = isRenamed(relation.identity())
+                ? survey.scope().tables().get(0).oid()
+                : replacement
+                        .source()
+                        .namesake(relation.identity())
+                        .orElseThrow()
+                        .identity()
+                        .oid();
+        return survey.source().texts(COLUMNS, original);
     }
 
     private List<Node> keptForeignKeys() {

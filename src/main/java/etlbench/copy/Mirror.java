@@ -14,8 +14,10 @@ import etlbench.sink.Step;
 import etlbench.verify.DefinitionComparison;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -36,6 +38,7 @@ final class Mirror {
     private final Set<Identity> replacedInPlace = new LinkedHashSet<>();
     private final Set<Identity> extendedEnums = new LinkedHashSet<>();
     private final List<DefinitionDifference> altered = new ArrayList<>();
+    private final Map<Identity, Optional<AppendedColumns>> appended = new LinkedHashMap<>();
 
     /** Adds to the replacement whatever cannot be changed in place. */
     Mirror(Survey survey, List<DefinitionDifference> differences, Replacement replacement) {
@@ -95,6 +98,14 @@ final class Mirror {
         return altered.stream().filter(difference -> stays(difference.object())).toList();
     }
 
+    /** By the source's table. */
+    Map<CatalogAddress, AppendedColumns> appended() {
+        Map<CatalogAddress, AppendedColumns> staying = new LinkedHashMap<>();
+        appended.forEach((table, columns) ->
+                columns.filter(found -> stays(table)).ifPresent(found -> staying.put(table.address(), found)));
+        return staying;
+    }
+
     /** Every selected enum that stays gets all its labels, whether or not a column has that type. */
     List<Step> labels() {
         return extendedEnums.stream()
@@ -146,7 +157,7 @@ final class Mirror {
             case OBJECT -> changeDefinition(difference, original, copy);
             default ->
                 switch (copy.type()) {
-                    case "table", "materialized view" -> changeTable(difference);
+                    case "table", "materialized view" -> changeTable(difference, original, copy);
                     case "view" ->
                         List.of(Part.COLUMN, Part.COLUMN_ORDER, Part.OPTIONS).contains(difference.part())
                                 ? changeDefinition(difference, original, copy)
@@ -180,8 +191,10 @@ final class Mirror {
         return possible;
     }
 
-    private boolean changeTable(DefinitionDifference difference) {
+    private boolean changeTable(DefinitionDifference difference, Identity original, Identity copy) {
         return switch (difference.part()) {
+            case COLUMN -> difference.target().isEmpty() && appendColumns(original, copy);
+            case COLUMN_ORDER -> appendColumns(original, copy);
             case COLUMN_OPTIONS, ROW_SECURITY, CLUSTER, REPLICA_IDENTITY, TABLESPACE -> altered.add(difference);
             // Another access method takes a new table.
             case OPTIONS ->
@@ -190,6 +203,20 @@ final class Mirror {
             case NOT_NULL -> sides(difference).count() == 1 && altered.add(difference);
             default -> replacePart(difference);
         };
+    }
+
+    private boolean appendColumns(Identity original, Identity copy) {
+        return copy.type().equals("table")
+                && appended.computeIfAbsent(
+                                original,
+                                key -> AppendedColumns.of(
+                                        survey,
+                                        survey.scope()
+                                                .source()
+                                                .find(original.oid())
+                                                .orElseThrow(),
+                                        survey.targets().find(copy.oid()).orElseThrow()))
+                        .isPresent();
     }
 
     /** Returns false for what is no part by itself, such as a column. */

@@ -103,6 +103,7 @@ public record Plan(
     public boolean destroys() {
         return !tablesThat(Action::destroys).isEmpty()
                 || !changes.removals().isEmpty()
+                || !changes.redefinitions().isEmpty()
                 || (!resumes
                         && !(largeObjects.changed().isEmpty()
                                 && largeObjects.extra().isEmpty()));

@@ -63,7 +63,9 @@ final class Redefiner {
                 .flatMap(node -> replacement.source().namesake(node.identity()).stream())
                 .map(Node::address)
                 .toList());
-        return new Redefinition(labels, drops.steps(List.of()), List.of(), true, drops.removals());
+        RemadeAccess access = new RemadeAccess(survey, drops);
+        problems.addAll(access.problems());
+        return new Redefinition(labels, drops.steps(List.of()), access.steps(), true, drops.removals(), List.of());
     }
 
     Redefinition mirror(List<DefinitionDifference> differences, Roles roles) {
@@ -73,6 +75,12 @@ final class Redefiner {
         Drops drops = drop(mirror::selectsOnTarget, mirror::selectsOnSource);
         Alterations alterations = new Alterations(survey, replacement, roles, mirror.altered());
         shortfall.replaceInPlace(mirror.replacedInPlace());
+        Predicate<Relation> stays = table -> !replacement.dropped().contains(CatalogAddress.ofRelation(table.oid()))
+                && !detachments.takesAway(table);
+        mirror.appended().forEach((table, columns) -> {
+            shortfall.alterInPlace(table, columns.sql(stays));
+            problems.addAll(columns.problems(stays));
+        });
 
         Map<CatalogAddress, Node> parts = new HashMap<>();
         for (CatalogAddress made : replacement.made()) {
@@ -84,11 +92,15 @@ final class Redefiner {
                 }
             });
         }
-        boolean addsParts = !parts.isEmpty();
+        FamilyChecks families = new FamilyChecks(survey);
+        problems.addAll(families.inheritedColumns(differences));
+        problems.addAll(families.incompleteIndexes(parts.values()));
+        boolean addsParts = !parts.isEmpty() || !mirror.appended().isEmpty();
         List<Step> before = new ArrayList<>(drops.steps(detachments.steps()));
         before.addAll(alterations.before());
         List<Step> after = new ArrayList<>(takeInlineParts(parts));
         after.addAll(alterations.after());
+        after.addAll(new RemadeAccess(survey, drops).steps());
         shortfall.addParts(parts.keySet());
         parts.values().forEach(part -> shortfall.addWanted(part.whole().address()));
 
@@ -97,7 +109,10 @@ final class Redefiner {
                 || (!shortfall.takesDatabaseSettings() && !(before.isEmpty() && after.isEmpty()));
         boolean changesExisting =
                 alters || addsParts || !mirror.replacedInPlace().isEmpty();
-        return new Redefinition(mirror.labels(), before, after, changesExisting, drops.removals());
+        List<String> redefinitions = changesExisting || !mirror.labels().isEmpty()
+                ? new ChangedDefinitions(replacement, mirror::selectsOnTarget).lines(differences)
+                : List.of();
+        return new Redefinition(mirror.labels(), before, after, changesExisting, drops.removals(), redefinitions);
     }
 
     /** Removes the defaults and checks from the parts, and returns the steps that add them. */

@@ -8,10 +8,16 @@ import java.util.List;
  *
  * @param before within each phase, the steps that come before the dump's
  * @param removals a line for each object that goes for good
+ * @param redefinitions a line for each object whose definition changes
  */
 record Redefinition(
-        List<Step> labels, List<Step> before, List<Step> after, boolean changesExisting, List<String> removals) {
+        List<Step> labels,
+        List<Step> before,
+        List<Step> after,
+        boolean changesExisting,
+        List<String> removals,
+        List<String> redefinitions) {
     static Redefinition none(List<Step> labels) {
-        return new Redefinition(labels, List.of(), List.of(), false, List.of());
+        return new Redefinition(labels, List.of(), List.of(), false, List.of(), List.of());
     }
 }

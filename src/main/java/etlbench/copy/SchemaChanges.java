@@ -13,8 +13,14 @@ import java.util.Set;
  * @param atomic whether all the steps must run in the transaction that ends the copy
  * @param remade the target's tables that are dropped and made anew
  * @param removals a line for each object that goes for good, such as {@code the view public.v}
+ * @param redefinitions a line for each object whose definition a mirror changes
  */
 public record SchemaChanges(
-        List<Step> labels, List<Step> steps, boolean atomic, Set<TableName> remade, List<String> removals) {
-    static final SchemaChanges NONE = new SchemaChanges(List.of(), List.of(), false, Set.of(), List.of());
+        List<Step> labels,
+        List<Step> steps,
+        boolean atomic,
+        Set<TableName> remade,
+        List<String> removals,
+        List<String> redefinitions) {
+    static final SchemaChanges NONE = new SchemaChanges(List.of(), List.of(), false, Set.of(), List.of(), List.of());
 }

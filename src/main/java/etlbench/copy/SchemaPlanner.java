@@ -43,7 +43,7 @@ final class SchemaPlanner {
         }
         boolean mirrors = request.mode().mirrors();
         if (!mirrors && !Blueprint.isNeeded(survey, misfits)) {
-            return new SchemaChanges(labels, List.of(), atomic, Set.of(), List.of());
+            return new SchemaChanges(labels, List.of(), atomic, Set.of(), List.of(), List.of());
         }
         Shortfall shortfall = new Shortfall(survey);
         Roles roles = new Roles(survey.source(), survey.target());
@@ -75,7 +75,12 @@ final class SchemaPlanner {
         }
         problems.addAll(roles.problems());
         return new SchemaChanges(
-                redefinition.labels(), steps, oneTransaction, remade(shortfall), redefinition.removals());
+                redefinition.labels(),
+                steps,
+                oneTransaction,
+                remade(shortfall),
+                redefinition.removals(),
+                redefinition.redefinitions());
     }
 
     /** The rows of a new partition or inheritance child show in its parent, as soon as they commit. */

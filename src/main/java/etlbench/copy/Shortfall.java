@@ -10,8 +10,10 @@ import etlbench.verify.Scope;
 import etlbench.verify.TablePair;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -28,6 +30,7 @@ final class Shortfall {
     private final Set<CatalogAddress> wanted = new HashSet<>();
     private final Set<CatalogAddress> parts = new HashSet<>();
     private final Set<CatalogAddress> inPlace = new HashSet<>();
+    private final Map<CatalogAddress, String> alterations = new HashMap<>();
     private final Set<CatalogAddress> needy = new HashSet<>();
     private final Set<CatalogAddress> validKeys = new HashSet<>();
 
@@ -62,6 +65,16 @@ final class Shortfall {
     void replaceInPlace(Collection<CatalogAddress> addresses) {
         inPlace.addAll(addresses);
         wanted.addAll(addresses);
+    }
+
+    /** This SQL takes the place of the table's entry in the dump: after the types that it needs, and before its views. */
+    void alterInPlace(CatalogAddress table, String sql) {
+        replaceInPlace(List.of(table));
+        alterations.put(table, sql);
+    }
+
+    Optional<String> alteration(Definition definition) {
+        return Optional.ofNullable(alterations.get(definition.address()));
     }
 
     /** An object of the source that counts as selected, although the selection only needs it. */

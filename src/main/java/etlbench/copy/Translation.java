@@ -35,7 +35,7 @@ final class Translation {
     /** It may take a superuser to make these, and the data is whole without them. */
     boolean isOptional(Definition definition, Definition whole) {
         return shortfall.belongsToDatabase(whole)
-                || (whole.isKind("EVENT TRIGGER", "PUBLICATION") && !shortfall.replacesSomething(whole))
+                || (whole.isKind("EVENT TRIGGER", "PUBLICATION", "USER MAPPING") && !shortfall.replacesSomething(whole))
                 || (definition.isKind("COMMENT") && whole.isKind("EXTENSION"));
     }
 
@@ -48,7 +48,9 @@ final class Translation {
                 .filter(found -> !inPlace)
                 .map(found -> found.named(renaming.apply(found.name())));
         boolean optional = isOptional(definition, whole);
-        String sql = inAvailableTablespace(renaming.apply(definition.sql()));
+        String sql = shortfall
+                .alteration(definition)
+                .orElseGet(() -> inAvailableTablespace(renaming.apply(definition.sql())));
         if (inPlace) {
             sql = sql.replaceFirst("\\ACREATE (OR REPLACE )?", "CREATE OR REPLACE ");
         }

@@ -23,6 +23,11 @@ public record DefinitionDifference(Optional<Entry> source, Optional<Entry> targe
         return either().name();
     }
 
+    /** Such as {@code the default of the column id}. */
+    public String describePart() {
+        return part().describe(name());
+    }
+
     private Entry either() {
         return source.or(() -> target).orElseThrow();
     }
@@ -45,7 +50,7 @@ public record DefinitionDifference(Optional<Entry> source, Optional<Entry> targe
                 return "the source has this " + object().type() + ", and the target a " + type + " of that name";
             }
         }
-        String subject = part() == Part.OBJECT ? "the " + object().type() : part().describe(name());
+        String subject = part() == Part.OBJECT ? "the " + object().type() : describePart();
         if (object().type().equals("user mapping")) {
             return subject + " of this user mapping differ; they are not shown, since they may hold a password";
         }

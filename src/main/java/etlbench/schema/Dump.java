@@ -115,7 +115,9 @@ public final class Dump {
                     row -> parts.put(
                             new CatalogAddress(row.getLong(1), row.getLong(2)),
                             new CatalogAddress(row.getLong(3), row.getLong(4))));
-            return new Dump(DumpScript.parse(Files.readString(script), listing.toString()), parts);
+            return new Dump(
+                    UserMappings.identified(DumpScript.parse(Files.readString(script), listing.toString()), source),
+                    parts);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The differences in text that a right copy has too, between servers of these major versions. */
 record Equivalence(int sourceVersion, int targetVersion) {
     private static final String INVALID_INDEX = " (invalid)";
-    private static final String HIDDEN_OPTIONS = "(hidden)";
+    static final String HIDDEN_OPTIONS = "(hidden)";
     private static final String ALL_BUT_MAINTAIN = "DELETE, INSERT, REFERENCES, SELECT, TRIGGER, TRUNCATE, UPDATE";
 
     boolean accepts(DefinitionDifference difference) {

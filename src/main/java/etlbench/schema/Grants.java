@@ -7,6 +7,7 @@ import etlbench.postgres.Session;
 import etlbench.postgres.Sql;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,24 @@ public final class Grants {
     public static String matching(Session source, CatalogAddress original, Session target, CatalogAddress copy) {
         Grants wanted = new Grants(source, original);
         return new Grants(target, copy).revoking(wanted.owner) + wanted.granting(target.version());
+    }
+
+    /**
+     * The SQL that gives an object the grants that it has now, after it has been made anew and handed to its present owner.
+     *
+     * @param defaultGrantees the roles, quoted, to which default privileges may open the new object
+     * @param keepsColumn whether the new object has a column
+     */
+    public static String restoring(
+            Session target, CatalogAddress address, List<String> defaultGrantees, Predicate<String> keepsColumn) {
+        Grants present = new Grants(target, address);
+        if (present.object.isEmpty()) {
+            return "";
+        }
+        present.grants.removeIf(grant -> grant.column() != null && !keepsColumn.test(grant.column()));
+        return "REVOKE ALL ON " + present.object + " FROM PUBLIC, " + present.owner
+                + defaultGrantees.stream().map(role -> ", " + role).collect(joining()) + ";\n"
+                + present.granting(target.version());
     }
 
     /** Last first, so that a grant which was passed on goes before the one that allowed it. */

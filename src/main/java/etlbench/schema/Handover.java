@@ -5,6 +5,7 @@ import static etlbench.postgres.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import etlbench.postgres.Session;
+import etlbench.postgres.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,6 +65,14 @@ public final class Handover {
                 + identity.map(object -> withoutDefaultGrants(object, definition.owner()))
                         .orElse("");
         return sql.contains(" OWNER TO ") ? lendingCreate(adapted, schema, definition.owner()) : adapted;
+    }
+
+    /** The roles, quoted, to which this role's default privileges may open a new object. */
+    public List<String> defaultGrantees() {
+        return defaultGrantees.stream()
+                .filter(role -> !role.isEmpty())
+                .map(Sql::identifier)
+                .toList();
     }
 
     /** Wraps SQL that gives an object of this schema to a role. The schema is empty for an object that lies in none. */

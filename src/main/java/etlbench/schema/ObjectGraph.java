@@ -132,6 +132,15 @@ public final class ObjectGraph {
                 .toList();
     }
 
+    /** The objects that depend on it directly, or that have a part which does. */
+    public List<Node> users(CatalogAddress address) {
+        return dependants(address).stream()
+                .flatMap(dependency -> nearest(dependency.dependant()).stream())
+                .flatMap(node -> find(node.whole().address()).stream())
+                .distinct()
+                .toList();
+    }
+
     /** The foreign keys that refer to a partition through its parent. The server checks them when it is detached. */
     public List<CatalogAddress> keysThroughParent(CatalogAddress partition) {
         return dependants(partition).stream()

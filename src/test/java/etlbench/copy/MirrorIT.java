@@ -179,26 +179,13 @@ class MirrorIT {
     }
 
     @Test
-    void withNoOwnerTheTargetKeepsItsGrants() {
-        copied(SHOP)
-                .onTarget("GRANT SELECT ON users TO alice")
-                .onSource("GRANT SELECT ON users TO bob; CREATE INDEX by_age ON users (age)");
-        migration.keepAccess = false;
-        migration.run();
-        assertThat(migration.verification().differences())
-                .singleElement()
-                .asString()
-                .contains("grants", "alice", "bob");
-    }
-
-    @Test
     void nothingOutsideTheSelectionIsLost() {
         copied("CREATE SCHEMA app; SET search_path = app;" + SHOP);
         migration.selection = schema("app");
         migration.onTarget(
                 "CREATE VIEW report AS SELECT name FROM app.users; CREATE TABLE mine (state app.state); CREATE TABLE own (buyer int REFERENCES app.orders)");
         migration.onSource(
-                "ALTER TABLE app.users ADD more int; ALTER TYPE app.state RENAME VALUE 'new' TO 'open'; DROP TABLE app.orders CASCADE");
+                "ALTER TABLE app.users ALTER age TYPE bigint; ALTER TYPE app.state RENAME VALUE 'new' TO 'open'; DROP TABLE app.orders CASCADE");
         migration.isRefused(
                 "the table app.users must be dropped, but the view public.report rests on it",
                 "the type app.state must be dropped, but the table public.mine rests on it",
@@ -219,7 +206,7 @@ class MirrorIT {
                 .mode(mode)
                 .tables("t");
         migration.onTarget("CREATE TABLE mine (t int REFERENCES t ON DELETE CASCADE); INSERT INTO mine VALUES (2)");
-        migration.onSource("ALTER TABLE t ADD more int; DELETE FROM t WHERE id = 2");
+        migration.onSource("ALTER TABLE t ADD more serial; DELETE FROM t WHERE id = 2");
         List<String> before = Dumps.of(migration.target);
         assertThatThrownBy(migration::run).hasMessageContaining("mine_t_fkey");
         migration.abandon();
@@ -277,6 +264,22 @@ class MirrorIT {
     }
 
     @Test
+    void userMappingsComeBackWithTheirServer() {
+        copied("""
+                CREATE FOREIGN DATA WRAPPER nothing; CREATE SERVER far FOREIGN DATA WRAPPER nothing OPTIONS (db 'a');
+                CREATE USER MAPPING FOR alice SERVER far OPTIONS (password 'a'); CREATE TABLE t ();
+                CREATE SERVER near FOREIGN DATA WRAPPER nothing; CREATE USER MAPPING FOR PUBLIC SERVER near OPTIONS (password 'b')""");
+        migration.onSource("""
+                ALTER SERVER far OPTIONS (SET db 'b'); CREATE USER MAPPING FOR bob SERVER near;
+                ALTER USER MAPPING FOR PUBLIC SERVER near OPTIONS (SET password 'c')""");
+        assertThat(mirrorAndCompareDumps(migration)).isEmpty();
+
+        migration.onSource("ALTER SERVER far OPTIONS (SET db 'c'); GRANT SELECT ON t TO keeper");
+        migration.source = migration.source.as("keeper");
+        migration.isRefused("user mapping alice on server far anew, but keeper may not read its options");
+    }
+
+    @Test
     void anEventTriggerThatGoesDoesNotSeeTheOtherChanges() {
         copied(SHOP).onSource("DROP TABLE log").onTarget("""
                 CREATE FUNCTION forbid() RETURNS event_trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no drops'; END$$;
@@ -312,6 +315,9 @@ class MirrorIT {
                 REFRESH MATERIALIZED VIEW takings""");
         owned.source.as(Cluster.USER).execute("ALTER FUNCTION refuse OWNER TO alice");
         mirrorAndCompareDumps(owned);
+
+        owned.onTargetAsSuperuser("CREATE EXTENSION citext")
+                .isRefused("the extension citext, which keeper does not own");
     }
 
     @ParameterizedTest

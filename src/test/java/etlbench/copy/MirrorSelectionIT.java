@@ -112,6 +112,20 @@ class MirrorSelectionIT {
     }
 
     @Test
+    void thePlanNamesChangedDefinitionsAndWhoElseUsesThem() {
+        migration.excluding(List.of("other"), List.of()).both("""
+                        CREATE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
+                        CREATE TABLE t (n int); CREATE INDEX old ON t (n); CREATE TABLE other ();
+                        CREATE TRIGGER pass AFTER INSERT ON other EXECUTE FUNCTION pass()""").onSource("""
+                        CREATE OR REPLACE FUNCTION pass() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                        ALTER TABLE t ADD m int DEFAULT 1; DROP INDEX old; CREATE VIEW fresh AS SELECT 1""");
+        assertThat(Mirrors.run(migration).redefinitions())
+                .containsExactly(
+                        "the function public.pass() (the definition), which is also used outside the selection, by the table public.other",
+                        "the table public.t (the column m, the default of the column m)");
+    }
+
+    @Test
     void aFunctionThatTablesOutsideTheSelectionRelyOnIsNamed() {
         selectSchema("app");
         migration
