@@ -140,12 +140,12 @@ final class CopyCommand implements Callable<Integer> {
                 .open(master, Terminal.STDERR);
     }
 
-    private static void announce(Plan plan, Endpoint target) {
+    private void announce(Plan plan, Endpoint target) {
         if (plan.resumes()) {
             Terminal.STDERR.note(CopyText.resuming(plan));
         }
         if (plan.destroys()) {
-            Terminal.STDERR.note(CopyText.warning(plan, target));
+            Terminal.STDERR.note(CopyText.warning(plan, target, !noOwner));
             if (!Terminal.STDERR.agrees("Go on?")) {
                 throw Failure.refused("Nothing was changed.");
             }

@@ -70,12 +70,13 @@ final class CopyText {
                 + " in the target. This command resumes it.";
     }
 
-    static String warning(Plan plan, Endpoint target) {
+    static String warning(Plan plan, Endpoint target, boolean keepAccess) {
         int largeObjects = plan.largeObjects().changed().size()
                 + plan.largeObjects().extra().size();
         return "This changes data in the database " + target.database() + " on " + target.address() + ":"
                 + plan.tablesThat(Plan.Action::destroys).stream()
-                        .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry))
+                        .map(entry ->
+                                "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry, keepAccess))
                         .collect(joining())
                 + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete")
                 + plan.changes().redefinitions().stream()
@@ -92,9 +93,10 @@ final class CopyText {
                 + Units.bytes((double) plan.moreDisk()) + " more disk on the target.";
     }
 
-    private static String loss(Plan.Entry entry) {
+    private static String loss(Plan.Entry entry, boolean keepAccess) {
         if (entry.action() == Plan.Action.REPLACE_TABLE) {
-            return "; its own indexes, grants and place in publications go with it";
+            return "; its own indexes" + (keepAccess ? ", owner, grants" : "")
+                    + " and place in publications go with it";
         }
         List<String> own = Column.names(entry.pair().extraColumns());
         List<String> partitions =

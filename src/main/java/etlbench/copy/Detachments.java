@@ -2,23 +2,52 @@ package etlbench.copy;
 
 import etlbench.postgres.Relation;
 import etlbench.schema.CatalogAddress;
+import etlbench.schema.DefinitionDifference;
+import etlbench.schema.Definitions.Part;
 import etlbench.schema.ObjectGraph;
+import etlbench.schema.ObjectGraph.Node;
+import etlbench.schema.Replacement;
 import etlbench.sink.Step;
 import etlbench.verify.TargetRelations;
 import etlbench.verify.TargetRelations.FormerChild;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Takes tables outside the selection away from their selected parents, as the source has done. They keep their rows. */
+/** Takes tables and sequences outside the selection away from selected tables, as the source has done, so that they stay. */
 final class Detachments {
     private final ObjectGraph target;
     private final List<FormerChild> children;
+    private final List<Node> sequences;
 
-    /** Call it before anything is dropped, so that a parent does not take these children along. */
-    Detachments(Survey survey, ObjectGraph target) {
-        this.target = target;
+    /** Call it before anything is dropped, so that no table takes these along. */
+    Detachments(Survey survey, Replacement replacement, List<DefinitionDifference> differences) {
+        this.target = replacement.target();
         this.children = new TargetRelations(survey.scope(), survey.targets()).formerChildren();
+        // The sequence of an identity column cannot be taken from it.
+        this.sequences = differences.stream()
+                .filter(difference ->
+                        difference.part() == Part.OBJECT && difference.source().isEmpty())
+                .map(DefinitionDifference::object)
+                .filter(object -> object.ownedSequence() && !target.isOwned(object.address()))
+                .filter(sequence -> replacement
+                        .source()
+                        .namesake(sequence)
+                        .filter(node -> node.isType("sequence"))
+                        .isPresent())
+                .flatMap(sequence -> target.find(sequence.address()).stream())
+                .toList();
         children.forEach(former -> target.detach(
                 address(former), CatalogAddress.ofRelation(former.parent().oid())));
+        sequences.forEach(
+                sequence -> target.detach(sequence.address(), sequence.whole().address()));
+    }
+
+    /** Whether the steps remove this difference. */
+    boolean removes(DefinitionDifference difference) {
+        CatalogAddress object =
+                difference.target().map(entry -> entry.object().address()).orElse(null);
+        return children.stream().anyMatch(former -> address(former).equals(object))
+                || sequences.stream().anyMatch(sequence -> sequence.address().equals(object));
     }
 
     /** The target's old rows may still refer to a partition, so these are dropped first and made again afterwards. */
@@ -33,10 +62,17 @@ final class Detachments {
     }
 
     List<Step> steps() {
-        return children.stream()
-                .map(former ->
-                        new Step(Step.Phase.DEFINE, former.child().name() + " a table of its own", statement(former)))
+        return Stream.concat(
+                        children.stream()
+                                .map(former -> step(former.child().name().toString(), statement(former))),
+                        sequences.stream()
+                                .map(Node::identity)
+                                .map(sequence -> step(sequence.name(), "ALTER " + sequence.sql() + " OWNED BY NONE")))
                 .toList();
+    }
+
+    private static Step step(String name, String sql) {
+        return new Step(Step.Phase.DEFINE, name + " stand alone", sql);
     }
 
     private static String statement(FormerChild former) {

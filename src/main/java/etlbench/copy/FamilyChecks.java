@@ -5,15 +5,52 @@ import etlbench.postgres.Relation;
 import etlbench.schema.DefinitionDifference;
 import etlbench.schema.Definitions.Part;
 import etlbench.schema.ObjectGraph.Node;
+import etlbench.verify.TablePair;
 import etlbench.verify.TargetRelations;
+import etlbench.verify.TargetRelations.FormerChild;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The changes that a mirror cannot make to only a part of a family of partitions or inheritance children. */
+/** The changes that a copy cannot make to only a part of a family of partitions or inheritance children. */
 record FamilyChecks(Survey survey) {
+    /**
+     * A partitioned table whose rows are replaced as a whole would lose those of its partitions outside the selection.
+     *
+     * @param replaced the tables whose rows the copy replaces
+     */
+    List<String> emptiedPartitions(List<TablePair> replaced) {
+        TargetRelations relations = new TargetRelations(survey.scope(), survey.targets());
+        List<Relation> former =
+                relations.formerChildren().stream().map(FormerChild::child).toList();
+        boolean mirrors = survey.request().mode().mirrors();
+        List<String> problems = new ArrayList<>();
+        for (TablePair pair : replaced) {
+            Relation table = survey.targets().find(pair.targetName()).orElseThrow();
+            if (!table.isPartitioned() || pair.condition().isPresent()) {
+                continue;
+            }
+            for (Relation partition : survey.targets().withDescendants(table)) {
+                if (!mirrors && former.contains(partition)) {
+                    problems.add(partition.name() + " is outside the selection, and a partition of " + table.name()
+                            + " only on the target. Detach it there, or let --mirror do so.");
+                } else if (mirrors && isLeftOut(partition, relations) && pair.isHashedByOid(survey.source())) {
+                    problems.add(table.name() + " is hash-partitioned on an enum, so its rows can be replaced only as a"
+                            + " whole, with those of " + partition.name() + ". Leave out all of it, or none.");
+                }
+            }
+        }
+        return problems;
+    }
+
+    private boolean isLeftOut(Relation partition, TargetRelations relations) {
+        return relations.excluded().contains(partition)
+                || survey.scope().selection().excludesData(partition.name());
+    }
+
     /** A child cannot have other columns than its parent gives it. */
     List<String> inheritedColumns(List<DefinitionDifference> differences) {
         return differences.stream()

@@ -53,7 +53,7 @@ final class Mirror {
                 .flatMap(name -> survey.targets()
                         .find(survey.scope().targetName(survey.scope().tables().get(0))))
                 .map(table -> CatalogAddress.ofRelation(table.oid()));
-        differences.stream().filter(difference -> !isFormerChild(difference)).forEach(this::decide);
+        differences.forEach(this::decide);
         replacing.storedResults(changedFunctions).forEach(replacement::addStoredResults);
         replacement.add(drops, creations);
         // The parts of a table that --into renames have no namesakes, so they come back only with the table.
@@ -64,14 +64,6 @@ final class Mirror {
         return replacement.dropped().stream()
                 .flatMap(object -> replacement.target().find(object).stream())
                 .anyMatch(part -> part.whole().address().equals(table));
-    }
-
-    /** {@link Detachments} removes these. */
-    private boolean isFormerChild(DefinitionDifference difference) {
-        return difference.part() == Part.INHERITANCE
-                && !comparison.selects(difference.object())
-                && !renamedTable.equals(
-                        replacement.target().namesake(difference.object()).map(Node::address));
     }
 
     /** Whether it is in the selection, or is a part of an object that is. */

@@ -75,9 +75,7 @@ final class Planner {
         boolean readable = problems.isEmpty();
         List<Relation> misfits = decideByDefinitions();
         decideByRows(claimed, pieces);
-        if (!mode.mirrors()) {
-            problems.addAll(UnselectedPartitions.problems(survey, pairsThat(Plan.Action::destroys)));
-        }
+        problems.addAll(new FamilyChecks(survey).emptiedPartitions(pairsThat(Plan.Action::destroys)));
         TablesInUse inUse = new TablesInUse(survey, held);
         LargeObjects largeObjects = readable
                 ? new LargeObjectPlanner(survey, notes, problems)

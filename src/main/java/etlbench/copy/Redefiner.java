@@ -69,8 +69,11 @@ final class Redefiner {
     }
 
     Redefinition mirror(List<DefinitionDifference> differences, Roles roles) {
-        Detachments detachments = new Detachments(survey, replacement.target());
-        Mirror mirror = new Mirror(survey, differences, replacement);
+        Detachments detachments = new Detachments(survey, replacement, differences);
+        Mirror mirror = new Mirror(
+                survey,
+                differences.stream().filter(Predicate.not(detachments::removes)).toList(),
+                replacement);
         replacement.add(detachments.foreignKeys(), List.of());
         Drops drops = drop(mirror::selectsOnTarget, mirror::selectsOnSource);
         Alterations alterations = new Alterations(survey, replacement, roles, mirror.altered());

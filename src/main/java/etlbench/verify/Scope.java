@@ -23,6 +23,7 @@ public final class Scope {
     private static final int LOCK_ATTEMPTS = 5;
 
     private final Selection selection;
+    private final boolean bothWays;
     private final Relations source;
     private final Optional<Condition> condition;
     private final Set<String> schemas = new TreeSet<>();
@@ -31,8 +32,9 @@ public final class Scope {
     private final Set<Relation> excluded;
     private final Set<Relation> withoutRows;
 
-    private Scope(Session session, Selection selection, boolean mirrors) {
+    private Scope(Session session, Selection selection, boolean bothWays) {
         this.selection = selection;
+        this.bothWays = bothWays;
         this.source = new Relations(session);
         this.condition = selection.where().map(where -> Condition.of(where, session));
         for (String schema : selection.schemas()) {
@@ -66,13 +68,13 @@ public final class Scope {
             }
         }
         requireMatches("--exclude-data", selection.excludedData(), source.all(), "the source");
-        if (!mirrors) {
+        if (!bothWays) {
             requireMatches("--exclude", selection.excluded(), source.all(), "the source");
         }
         this.excluded = matching(selection.excluded());
         this.withoutRows = matching(selection.excludedData());
         source.all().stream()
-                .filter(table -> mirrors && isLoadHistory(table) && !named.contains(table))
+                .filter(table -> bothWays && isLoadHistory(table) && !named.contains(table))
                 .forEach(excluded::add);
         selected.removeAll(excluded);
         if (selected.isEmpty() && !selection.hasSchemas()) {
@@ -96,8 +98,8 @@ public final class Scope {
         return lock(holder, selection, true);
     }
 
-    private static Scope lock(Session holder, Selection selection, boolean mirrors) {
-        Scope scope = new Scope(holder, selection, mirrors);
+    private static Scope lock(Session holder, Selection selection, boolean bothWays) {
+        Scope scope = new Scope(holder, selection, bothWays);
         for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
             List<String> tables = scope.lockable();
             try {
@@ -105,7 +107,7 @@ public final class Scope {
                         + (tables.isEmpty()
                                 ? ""
                                 : "; LOCK TABLE " + String.join(", ", tables) + " IN ACCESS SHARE MODE"));
-                scope = new Scope(holder, selection, mirrors);
+                scope = new Scope(holder, selection, bothWays);
                 if (new HashSet<>(tables).containsAll(scope.lockable())) {
                     return scope;
                 }
@@ -115,7 +117,7 @@ public final class Scope {
                 }
             }
             holder.execute("ROLLBACK");
-            scope = new Scope(holder, selection, mirrors);
+            scope = new Scope(holder, selection, bothWays);
         }
         throw Failure.refused(
                 "Tables keep coming and going in " + holder.endpoint() + ". Leave those out with --exclude.");
@@ -188,6 +190,10 @@ public final class Scope {
 
     public List<Relation> tables() {
         return selected.stream().filter(Relation::isTable).toList();
+    }
+
+    boolean isBothWays() {
+        return bothWays;
     }
 
     /** Whether {@code --table} names it, or one of its ancestors. */

@@ -134,8 +134,8 @@ public record TablePair(
                         .map(copy -> copy.isPartitioned()
                                 && targets.withDescendants(copy).stream()
                                         .skip(1)
-                                        // Going as a whole would empty it.
-                                        .filter(member -> !isExcluded(member, scope, targets))
+                                        // A mirror leaves it alone, which it could not if the table went as a whole.
+                                        .filter(member -> !(scope.isBothWays() && isExcluded(member, scope, targets)))
                                         .allMatch(member -> layout.contains(member.name() + member.bound())))
                         .orElse(true);
         return alike ? family.stream().filter(member -> member.kind() == 'r').toList() : List.of(table);
@@ -146,6 +146,13 @@ public record TablePair(
                 || copy.parents().stream()
                         .flatMap(parent -> targets.find(parent).stream())
                         .anyMatch(parent -> isExcluded(parent, scope, targets));
+    }
+
+    /** Whether each database spreads the rows over the partitions in another way, even with the same definitions. */
+    public boolean isHashedByOid(Session session) {
+        return session.holds(
+                "SELECT EXISTS (SELECT FROM pg_partition_tree(?::oid) WHERE relid IN (" + HASHED_BY_OID + "))",
+                source.oid());
     }
 
     /** The target table, where it is known to exist. */

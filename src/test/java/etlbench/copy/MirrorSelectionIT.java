@@ -52,7 +52,7 @@ class MirrorSelectionIT {
     }
 
     @Test
-    void formerChildrenOutliveTheirParents() {
+    void formerChildrenAndSequencesOutliveTheirTables() {
         migration.tables("app.log", "base");
         migration
                 .both(
@@ -61,10 +61,12 @@ class MirrorSelectionIT {
                 .onSource("""
                         ALTER TABLE app.log DETACH PARTITION archive.log_0; ALTER TABLE app.log ALTER line TYPE varchar(9);
                         ALTER TABLE kid NO INHERIT base; ALTER TABLE base ALTER n TYPE bigint""")
-                .onTarget("CREATE TABLE own_kid () INHERITS (base)");
+                .onSource("CREATE SEQUENCE ticket")
+                .onTarget("CREATE TABLE own_kid () INHERITS (base); CREATE SEQUENCE ticket START 7 OWNED BY base.n");
         assertThat(Mirrors.run(migration).removals()).containsExactly("the table public.own_kid");
         assertThat(migration.target.rows("archive.log_0")).containsExactly("(-1,old)");
         assertThat(migration.target.rows("kid")).containsExactly("(1)");
+        assertThat(migration.target.number("SELECT nextval('ticket')")).isEqualTo(7);
     }
 
     @Test
@@ -97,6 +99,18 @@ class MirrorSelectionIT {
                 .containsExactly("the function public.pass()", "the table public.other", "the trigger pass on app.log");
         assertThat(migration.target.rows("app.log_9")).containsExactly("(95,mine)");
         migration.onTarget("SELECT FROM mine; INSERT INTO local.t (mood) VALUES ('glad')");
+    }
+
+    @Test
+    void aTableThatGoesAsAWholeCannotLeaveAPartitionOut() {
+        migration
+                .excluding(List.of("odd"), List.of())
+                .both("""
+                        CREATE TYPE mood AS ENUM ('glad', 'sad'); CREATE TABLE t (mood mood) PARTITION BY HASH (mood);
+                        CREATE TABLE even PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+                        CREATE TABLE odd PARTITION OF t FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+                        INSERT INTO t VALUES ('glad'), ('sad')""")
+                .isRefused("public.t is hash-partitioned on an enum", "public.odd");
     }
 
     @Test

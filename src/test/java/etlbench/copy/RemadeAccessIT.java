@@ -24,7 +24,7 @@ class RemadeAccessIT {
         migration.both("""
                         CREATE TABLE t (id serial PRIMARY KEY, name text, old int); INSERT INTO t (name) VALUES ('ann');
                         CREATE VIEW names AS SELECT name FROM t;
-                        CREATE FUNCTION name_of(t) RETURNS text LANGUAGE sql AS 'SELECT $1.name'""").onSource("ALTER TABLE t DROP old, ADD new int");
+                        CREATE FUNCTION name_of(t) RETURNS text SECURITY DEFINER LANGUAGE sql AS 'SELECT $1.name'""").onSource("ALTER TABLE t DROP old, ADD new int");
     }
 
     private List<String> access() {
@@ -42,7 +42,7 @@ class RemadeAccessIT {
         migration.onSource("GRANT ALL ON t TO bob").onTarget("""
                 ALTER TABLE t OWNER TO keeper; GRANT INSERT, SELECT (name, old) ON t TO alice; GRANT USAGE ON t_id_seq TO alice;
                 ALTER VIEW names OWNER TO alice; REVOKE ALL ON FUNCTION name_of FROM PUBLIC;
-                ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO bob""");
+                ALTER FUNCTION name_of OWNER TO keeper; ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO bob""");
         List<String> before = access();
         migration.mode(mode).runAndCompare("t");
         assertThat(access()).isEqualTo(before).anyMatch(line -> line.contains("t_id_seq TO alice"));
