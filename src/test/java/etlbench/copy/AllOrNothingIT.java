@@ -47,7 +47,7 @@ class AllOrNothingIT {
 
     @EachRoleAndMode
     void aValueThatTheTargetCannotStoreLeavesEveryTableAsItWas(Role role, Mode mode) {
-        Migration.as(role, "ENCODING LATIN1 LOCALE 'C' TEMPLATE template0")
+        Migration.as(role, "ENCODING LATIN1 LC_COLLATE 'C' LC_CTYPE 'C' TEMPLATE template0")
                 .mode(mode)
                 .both("""
                         CREATE TABLE a (id int PRIMARY KEY, v text); CREATE TABLE z (LIKE a INCLUDING ALL);
