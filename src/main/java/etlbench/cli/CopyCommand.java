@@ -7,7 +7,6 @@ import etlbench.copy.Fleet;
 import etlbench.copy.Plan;
 import etlbench.copy.Summary;
 import etlbench.failure.Failure;
-import etlbench.postgres.Endpoint;
 import etlbench.postgres.Endpoints;
 import etlbench.verify.Selection;
 import java.util.List;
@@ -116,8 +115,8 @@ final class CopyCommand implements Callable<Integer> {
         }
         long start = System.nanoTime();
         try (Fleet fleet = spark == null ? null : sparkAt(spark)) {
-            Summary summary = new Copy(request, Optional.ofNullable(fleet), Terminal.STDERR)
-                    .run(plan -> announce(plan, endpoints.target()));
+            Summary summary =
+                    new Copy(request, Optional.ofNullable(fleet), Terminal.STDERR).run(plan -> announce(plan, request));
             Terminal.STDERR.result(CopyText.summary(summary, reader, (System.nanoTime() - start) / 1e9));
         }
         return Main.DONE;
@@ -140,12 +139,12 @@ final class CopyCommand implements Callable<Integer> {
                 .open(master, Terminal.STDERR);
     }
 
-    private void announce(Plan plan, Endpoint target) {
+    private static void announce(Plan plan, CopyRequest request) {
         if (plan.resumes()) {
             Terminal.STDERR.note(CopyText.resuming(plan));
         }
         if (plan.destroys()) {
-            Terminal.STDERR.note(CopyText.warning(plan, target, !noOwner));
+            Terminal.STDERR.note(CopyText.warning(plan, request));
             if (!Terminal.STDERR.agrees("Go on?")) {
                 throw Failure.refused("Nothing was changed.");
             }

@@ -70,13 +70,13 @@ final class CopyText {
                 + " in the target. This command resumes it.";
     }
 
-    static String warning(Plan plan, Endpoint target, boolean keepAccess) {
+    static String warning(Plan plan, CopyRequest request) {
+        Endpoint target = request.endpoints().target();
         int largeObjects = plan.largeObjects().changed().size()
                 + plan.largeObjects().extra().size();
         return "This changes data in the database " + target.database() + " on " + target.address() + ":"
                 + plan.tablesThat(Plan.Action::destroys).stream()
-                        .map(entry ->
-                                "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry, keepAccess))
+                        .map(entry -> "\n  " + entry.pair().targetName() + ": " + entry.action() + loss(entry, request))
                         .collect(joining())
                 + (largeObjects == 0 ? "" : "\n  " + Units.count(largeObjects, "large object") + ": replace or delete")
                 + plan.changes().redefinitions().stream()
@@ -93,14 +93,18 @@ final class CopyText {
                 + Units.bytes((double) plan.moreDisk()) + " more disk on the target.";
     }
 
-    private static String loss(Plan.Entry entry, boolean keepAccess) {
+    private static String loss(Plan.Entry entry, CopyRequest request) {
         if (entry.action() == Plan.Action.REPLACE_TABLE) {
-            return "; its own indexes" + (keepAccess ? ", owner, grants" : "")
+            return "; its own indexes" + (request.keepAccess() ? ", owner, grants" : "")
                     + " and place in publications go with it";
         }
         List<String> own = Column.names(entry.pair().extraColumns());
-        List<String> partitions =
-                entry.pair().extraPartitions().stream().map(TableName::toString).toList();
+        // A mirror detaches such a partition, or lists it among the drops.
+        List<String> partitions = request.mode().mirrors()
+                ? List.of()
+                : entry.pair().extraPartitions().stream()
+                        .map(TableName::toString)
+                        .toList();
         return (partitions.isEmpty()
                         ? ""
                         : "; that includes the rows of the partitions that only the target has: "

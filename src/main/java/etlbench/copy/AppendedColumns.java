@@ -16,6 +16,13 @@ import java.util.function.Predicate;
  * @param copy the target's table
  */
 record AppendedColumns(Survey survey, Relation copy, List<ColumnDefinition> columns) {
+    // Values of the row type change their shape, so the tables that store them must be made anew too.
+    private static final String HAS_STORED_ROW_TYPE = """
+            SELECT EXISTS (
+                SELECT FROM pg_type t JOIN pg_depend ON refclassid = t.tableoid AND refobjid IN (t.oid, typarray) AND deptype = 'n'
+                WHERE typrelid = ?::oid
+                  AND (classid = t.tableoid OR (classid, objid) IN (SELECT tableoid, oid FROM pg_class WHERE relkind IN ('r', 'p', 'c'))))""";
+
     /** None if ADD COLUMN cannot give the target's table the source's columns, in their order. */
     static Optional<AppendedColumns> of(Survey survey, Relation original, Relation copy) {
         List<ColumnDefinition> wanted = ColumnDefinition.of(survey.source(), original.oid());
@@ -27,7 +34,9 @@ record AppendedColumns(Survey survey, Relation copy, List<ColumnDefinition> colu
         List<String> presentOrder = order(copy, present);
         boolean appends = wantedOrder.size() >= presentOrder.size()
                 && wantedOrder.subList(0, presentOrder.size()).equals(presentOrder);
-        return appends && added.stream().allMatch(column -> canBeAdded(survey, column))
+        return appends
+                        && !survey.target().holds(HAS_STORED_ROW_TYPE, copy.oid())
+                        && added.stream().allMatch(column -> canBeAdded(survey, column))
                 ? Optional.of(new AppendedColumns(survey, copy, added))
                 : Optional.empty();
     }

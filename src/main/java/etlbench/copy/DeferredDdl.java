@@ -11,6 +11,7 @@ import etlbench.postgres.TableName;
 import etlbench.sink.SetAside;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
+import etlbench.verify.TargetRelations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,10 +82,10 @@ final class DeferredDdl {
                 .map(survey.scope()::targetName)
                 .collect(toSet());
         boolean mirrors = survey.request().mode().mirrors();
+        Set<Relation> mirrored = mirrors ? new TargetRelations(survey.scope(), survey.targets()).selected() : Set.of();
         List<Relation> relations = survey.targets().all().stream()
                 .filter(relation -> relation.owned()
-                        && (names.contains(relation.name())
-                                || (mirrors && survey.scope().covers(relation) && isGone(relation))))
+                        && (names.contains(relation.name()) || (mirrored.contains(relation) && isGone(relation))))
                 .toList();
         LockWaits.lock(
                 survey.target(),

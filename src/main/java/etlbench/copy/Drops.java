@@ -205,7 +205,10 @@ final class Drops {
             return conflict(object, replacement.cause(other));
         }
         return "On the target, " + describe(other) + " must be dropped, but " + subject
-                + " rests on it and would not come back. Select it too, or drop it.";
+                + " rests on it and would not come back. Select it too, or drop it."
+                + (target.nearest(other).filter(this::comesBack).isPresent()
+                        ? " If you first make the source's change on the target by hand, nothing need be dropped."
+                        : "");
     }
 
     private String describe(CatalogAddress object) {

@@ -54,13 +54,16 @@ class AppendedColumnsIT {
                 .mode(mode);
         migration.both(LOG + """
                         CREATE TABLE z_base (n int); CREATE TABLE kid (own int) INHERITS (z_base); INSERT INTO kid VALUES (1, 2);
-                        CREATE VIEW days AS SELECT day FROM log_1; CREATE TABLE strict AS SELECT 1 AS n""").onSource("""
+                        CREATE VIEW days AS SELECT day FROM log_1; CREATE TABLE strict AS SELECT 1 AS n;
+                        CREATE TABLE spot AS SELECT 1 AS x; CREATE TABLE trip AS SELECT array_agg(spot) AS spots FROM spot""").onSource("""
                         ALTER TABLE log ADD line text NOT NULL DEFAULT 'x'; ALTER TABLE log_2 ALTER line DROP DEFAULT;
                         CREATE TABLE log_3 PARTITION OF log FOR VALUES FROM (20) TO (30); INSERT INTO log VALUES (21);
                         CREATE OR REPLACE VIEW days AS SELECT day, line FROM log_1;
-                        ALTER TABLE z_base ADD m int DEFAULT 5 CHECK (m > 0); ALTER TABLE kid ADD more int;
+                        ALTER TABLE z_base ADD m int DEFAULT 5 CHECK (m > 0); ALTER TABLE kid ADD more int; ALTER TABLE spot ADD y int;
                         CREATE DOMAIN known AS int CHECK (VALUE IS NOT NULL); ALTER TABLE strict ADD k known DEFAULT 1""");
-        assertThat(Mirrors.run(migration).remade()).map(Object::toString).containsExactly("public.strict");
+        assertThat(Mirrors.run(migration).remade())
+                .map(Object::toString)
+                .containsExactlyInAnyOrder("public.strict", "public.spot", "public.trip");
     }
 
     @Test

@@ -188,6 +188,7 @@ class MirrorIT {
                 "ALTER TABLE app.users ALTER age TYPE bigint; ALTER TYPE app.state RENAME VALUE 'new' TO 'open'; DROP TABLE app.orders CASCADE");
         migration.isRefused(
                 "the table app.users must be dropped, but the view public.report rests on it",
+                "make the source's change on the target by hand",
                 "the type app.state must be dropped, but the table public.mine rests on it",
                 "no longer has the table app.orders, but on the target the foreign key own_buyer_fkey on public.own needs it");
     }

@@ -3,12 +3,14 @@ package etlbench.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.copy.CopyRequest.Mode;
+import etlbench.postgres.Session;
 import etlbench.testing.Assume;
 import etlbench.verify.Selection;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -99,6 +101,16 @@ class MirrorSelectionIT {
                 .containsExactly("the function public.pass()", "the table public.other", "the trigger pass on app.log");
         assertThat(migration.target.rows("app.log_9")).containsExactly("(95,mine)");
         migration.onTarget("SELECT FROM mine; INSERT INTO local.t (mood) VALUES ('glad')");
+    }
+
+    @Test
+    @Timeout(60)
+    void itDoesNotWaitForTheUsersOfAnExcludedTable() {
+        migration.excluding(List.of("mine"), List.of()).onTarget("CREATE TABLE mine (); CREATE TABLE other ()");
+        try (Session reader = migration.target.open()) {
+            reader.execute("BEGIN; SELECT FROM public.mine");
+            assertThat(Mirrors.run(migration).removals()).containsExactly("the table public.other");
+        }
     }
 
     @Test
