@@ -94,7 +94,7 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
                                                     .isPresent()
                                     ? ", and the old rows are as they were"
                                     : "")
-                            + ". Once the cause is gone, the same command continues it. Adding --abandon undoes it.",
+                            + ". The same command continues it once the cause is gone, and adding --abandon undoes it.",
                     failure);
         }
         if (state == Stages.State.CHANGED) {
