@@ -8,7 +8,7 @@ import java.util.Map;
 
 /**
  * {@code bench verify} beside the usual check: a sum of the hashes of each row's text, taken on both servers at once.
- * Each exits with 0 only if it finds the tables equal, as they are.
+ * Both compare only rows, and each exits with 0 only if it finds them equal, as they are.
  */
 record Verifying(Endpoints databases, String table) implements Contest {
     static final String OURS = "bench verify";
@@ -17,7 +17,7 @@ record Verifying(Endpoints databases, String table) implements Contest {
     @Override
     public Map<String, ProcessBuilder> commands() {
         Map<String, ProcessBuilder> commands = new LinkedHashMap<>();
-        commands.put(OURS, Contest.bench("verify", "--no-owner", "--table", table));
+        commands.put(OURS, Contest.bench("verify", "--rows-only", "--table", table));
         commands.put(
                 RIVAL,
                 new ProcessBuilder(
