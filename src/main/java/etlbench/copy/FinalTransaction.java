@@ -1,8 +1,5 @@
 package etlbench.copy;
 
-import static java.util.stream.Collectors.joining;
-
-import etlbench.failure.Failure;
 import etlbench.postgres.Crew;
 import etlbench.postgres.Lazy;
 import etlbench.postgres.LockWaits;
@@ -10,14 +7,12 @@ import etlbench.postgres.Relations;
 import etlbench.postgres.Session;
 import etlbench.postgres.TableName;
 import etlbench.progress.Progress;
-import etlbench.schema.BuiltInGrants;
 import etlbench.sink.Ledger;
 import etlbench.sink.Step;
 import etlbench.sink.Steps;
 import etlbench.swap.Swap;
 import etlbench.sync.Scratch;
 import etlbench.sync.TableChange;
-import etlbench.verify.DefinitionComparison;
 import etlbench.verify.LargeObjects;
 import etlbench.verify.Sequences;
 import etlbench.verify.TablePair;
@@ -26,11 +21,11 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * The one transaction in which everything changes that was in the target before, and in which the ledger goes. If it has
@@ -143,38 +138,17 @@ final class FinalTransaction {
             finish.refreshViews(target, notes, progress);
         }
         int advanced = finish.advanceSequences(target, relations, notes);
-        boolean mirrors = before.request().mode().mirrors();
-        if (mirrors) {
-            notes.addAll(mirrorBuiltInGrants(before.definitions().get()));
-        }
+        Optional<MirrorEnd> mirror = Optional.of(before)
+                .filter(found -> found.request().mode().mirrors())
+                .map(found -> new MirrorEnd(found.definitions().get(), target));
+        mirror.ifPresent(end -> notes.addAll(end.matchBuiltInGrants()));
         EnumSet.range(Step.Phase.EVENT_TRIGGER, Step.Phase.SETTING).forEach(run);
-        // A fill must be let end, since it has already changed the tables that it fills.
-        if (mirrors && (!hasLedger || plan.changes().atomic())) {
-            requireMirrored(before.definitions().get().report(target), notes);
+        // A fill must be allowed to end, since it has already changed the tables that it fills.
+        if (!hasLedger || plan.changes().atomic()) {
+            mirror.ifPresent(end -> end.requireNoDifference(notes));
         }
         progress.status("Committing");
         return new Outcome(changes, advanced, new ArrayList<>(new LinkedHashSet<>(notes)));
-    }
-
-    /** Only a superuser may change most of them. */
-    private List<String> mirrorBuiltInGrants(DefinitionComparison definitions) {
-        return Steps.perform(
-                target,
-                definitions.builtInGrants().stream()
-                        .flatMap(grants -> grants.statements(BuiltInGrants.read(target)).stream())
-                        .map(sql -> new Step(Step.Phase.FINISH, sql, sql, "", null))
-                        .toList());
-    }
-
-    private static void requireMirrored(List<String> differences, List<String> notes) {
-        if (!differences.isEmpty()) {
-            throw Failure.failed(
-                    "These definitions would still differ from the source's, so the mirror was rolled back."
-                            + " Change them by hand, or leave them out with --exclude, --schema or --no-owner:"
-                            + Stream.concat(differences.stream(), notes.stream())
-                                    .map(line -> "\n  - " + line)
-                                    .collect(joining()));
-        }
     }
 
     private Scratch createScratch() {
