@@ -451,6 +451,8 @@
         <configuration>
           <!-- One test mostly waits for one server, so two run side by side, each JVM with servers of its own. -->
           <forkCount>2</forkCount>
+          <!-- The optimising compiler would take CPU time from the servers. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
             <XDG_CACHE_HOME>${project.build.directory}/test-cache-${surefire.forkNumber}</XDG_CACHE_HOME>
           </environmentVariables>

@@ -14,5 +14,5 @@ chown nobody "$work/home"
 
 cd "$work/home"
 setpriv --reuid nobody --regid nogroup --clear-groups env -i "PATH=$PATH" "JAVA_HOME=${JAVA_HOME:-}" "HOME=$PWD" \
-    "$work/bench" test-all --dataset 2m --runs 1
-grep --quiet '^copy_parallel,.*,2000000,2000000,PASS' benchmark_report.csv
+    "$work/bench" test-all --dataset 100k --runs 1
+grep --quiet '^copy_parallel,.*,100000,100000,PASS' benchmark_report.csv

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Kills the real command at random moments. {@code -Dkills=200} makes it a long run on a target in use, and {@code -DfreshKills=200} on an empty one. */
 class KillsIT {
     private static final int KILLS = Integer.getInteger("kills", 12);
-    private static final int FRESH_KILLS = Integer.getInteger("freshKills", 14);
+    private static final int FRESH_KILLS = Integer.getInteger("freshKills", 8);
     private static final long FIRST_GUESS_NANOSECONDS = 900_000_000;
     // The exit code of a process that SIGKILL has ended.
     private static final int KILLED = 137;

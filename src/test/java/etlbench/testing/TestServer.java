@@ -48,6 +48,8 @@ public final class TestServer {
             Folders.delete(folder);
         }));
         cluster.create(PASSWORD);
+        // The tests crash servers, not the machine. Autovacuum would visit each of their many databases every minute.
+        Folders.replace(cluster.data().resolve("postgresql.auto.conf"), "fsync = off\nautovacuum = off\n");
         beforeStart.accept(cluster.data());
         start();
     }
