@@ -80,20 +80,16 @@ public record Copy(CopyRequest request, Optional<Fleet> fleet, Progress progress
      * @param plan empty if the attempt did not get that far
      */
     private Failure explained(Failure failure, Stages.State state, Optional<Plan> plan) {
-        String message = (failure instanceof DatabaseFailure database ? database.withKey() : failure).getMessage()
-                + (failure instanceof DatabaseFailure database ? advice(database) : "")
+        String message = (failure instanceof DatabaseFailure database
+                        ? database.withKey().getMessage() + advice(database)
+                        : failure.getMessage())
                 + plan.map(started -> started.eventTriggers().advice()).orElse("");
         // A session that was lost may have been lost while it committed.
         boolean lost = failure instanceof DatabaseFailure database && (database.is("08") || database.is("57"));
         if (state == Stages.State.UNFINISHED) {
+            boolean intact = !lost && plan.isPresent() && plan.get().changes().atomic();
             return Failure.failed(
-                    message + "\nThe copy is unfinished"
-                            + (!lost
-                                            && plan.filter(started ->
-                                                            started.changes().atomic())
-                                                    .isPresent()
-                                    ? ", and the old rows are as they were"
-                                    : "")
+                    message + "\nThe copy is unfinished" + (intact ? ", and the old rows are as they were" : "")
                             + ". The same command continues it once the cause is gone, and adding --abandon undoes it.",
                     failure);
         }

@@ -71,8 +71,7 @@ final class DeferredDdl {
                 target, "confrelid IN (SELECT pg_partition_ancestors(t) FROM unnest(" + Sql.oids(parents) + ") t)")) {
             target.defer(removal);
             // With no fallback, so that a valid key comes back valid.
-            requireNonNull(keys.get(removal))
-                    .forEach(step -> steps.add(new Step(step.phase(), step.subject(), step.sql())));
+            requireNonNull(keys.get(removal)).forEach(step -> steps.add(step.strict()));
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import etlbench.postgres.Catalog;
+import etlbench.postgres.Column;
 import etlbench.postgres.LockWaits;
 import etlbench.postgres.Relation;
 import etlbench.postgres.Session;
@@ -77,7 +78,7 @@ record Placements(Map<Plan.Placement, List<TablePair>> pairs, Set<TableName> lat
 
     /** A value of regclass or the like must be read after the DDL has made the object that it names. */
     private static boolean namesObjects(Table table) {
-        return table.columns().stream().anyMatch(column -> column.baseType().startsWith("reg"));
+        return table.columns().stream().anyMatch(Column::namesObjects);
     }
 
     private static List<Object> shape(Table table) {

@@ -16,6 +16,11 @@ public record Column(
         String name, String type, String baseType, boolean generated, boolean notNull, boolean filled, boolean portable)
         implements Serializable {
 
+    /** Whether it has a type such as regclass, whose values stand for objects of the database. */
+    public boolean namesObjects() {
+        return baseType.startsWith("reg");
+    }
+
     public static List<String> names(List<Column> columns) {
         List<String> names = new ArrayList<>();
         for (Column column : columns) {

@@ -38,4 +38,9 @@ public record Step(
     public Step(Phase phase, String subject, String sql) {
         this(phase, subject, sql, null, null);
     }
+
+    /** The same DDL, which now must succeed and is never undone. */
+    public Step strict() {
+        return new Step(phase, subject, sql);
+    }
 }

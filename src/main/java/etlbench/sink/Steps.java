@@ -110,10 +110,8 @@ public record Steps(Ledger ledger) {
 
     /** Does a step without its fallback, inside the session's transaction. Returns a line if someone else has done it. */
     public List<String> runStrictly(Session session, Owed owed) {
-        Step step = owed.step();
         session.defer(Session.USERS_SEARCH_PATH);
-        List<String> notes = perform(session, new Step(step.phase(), step.subject(), step.sql())).stream()
-                .toList();
+        List<String> notes = perform(session, owed.step().strict()).stream().toList();
         session.defer("SET LOCAL search_path = pg_catalog; " + removal(owed));
         return notes;
     }

@@ -26,8 +26,7 @@ public record Swap(Session target, SwapPlan plan) {
         }
     }
 
-    // JOIN USING, NULLIF and the like print no operator, so parsing them again may choose another: text's for citext,
-    // say.
+    // JOIN USING, NULLIF and the like print no operator, so parsing them again may choose another one.
     private static final String OPERATORS = """
             SELECT DISTINCT identity || ' would no longer use the operator ' || refobjid::regoperator
             FROM pg_depend, pg_identify_object(classid, objid, 0)

@@ -107,9 +107,8 @@ final class RowSamples {
     /** Through the key's index, unless it has a type such as regclass or ltree, whose = would not take these literals. */
     private String hasKeyOf(List<Sample> samples) {
         boolean plain = key.stream()
-                .map(name ->
-                        comparison.pair().source().column(name).orElseThrow().baseType())
-                .noneMatch(type -> type.startsWith("reg") || type.contains("."));
+                .map(name -> comparison.pair().source().column(name).orElseThrow())
+                .noneMatch(column -> column.namesObjects() || column.baseType().contains("."));
         return plain
                 ? "(" + identifiers(key) + ") IN ("
                         + samples.stream().map(row -> "(" + row.key() + ")").collect(joining(", ")) + ")"

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import etlbench.copy.CopyRequest.Mode;
 import etlbench.local.Cluster;
-import etlbench.testing.Assume;
 import etlbench.testing.TestServer;
 import etlbench.verify.Selection;
 import java.util.List;
@@ -42,10 +41,7 @@ class MirrorIT {
 
     @BeforeEach
     void createRoles() {
-        Assume.dumpPrograms();
-        for (TestServer server : List.of(TestServer.source(), TestServer.target())) {
-            List.of("alice", "bob", "keeper").forEach(role -> server.role(role, ""));
-        }
+        Mirrors.prepareServers();
     }
 
     private Migration copied(String schema) {

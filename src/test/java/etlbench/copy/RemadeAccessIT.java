@@ -3,8 +3,6 @@ package etlbench.copy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import etlbench.copy.CopyRequest.Mode;
-import etlbench.testing.Assume;
-import etlbench.testing.TestServer;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,10 +15,7 @@ class RemadeAccessIT {
 
     @BeforeEach
     void createTable() {
-        Assume.dumpPrograms();
-        for (TestServer server : List.of(TestServer.source(), TestServer.target())) {
-            List.of("alice", "bob", "keeper").forEach(role -> server.role(role, ""));
-        }
+        Mirrors.prepareServers();
         migration.both("""
                         CREATE TABLE t (id serial PRIMARY KEY, name text, old int); INSERT INTO t (name) VALUES ('ann');
                         CREATE VIEW names AS SELECT name FROM t;
